@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "alloy/formula.hpp"
+#include "alloy/syntax.hpp"
+
+namespace cfgsmith {
+
+// What a graph must satisfy: built-in predicates, and a formula for anything else.
+struct Constraint {
+  PredicateSet hold;
+  PredicateSet fail;
+  std::optional<alloy::Formula> formula;
+  // Built-in predicates that probably hold or fail. They steer the search, and never judge.
+  PredicateSet likely;
+  PredicateSet unlikely;
+  std::uint32_t maxSuccessors = 4;
+
+  [[nodiscard]] bool satisfiedBy(const Graph& graph) const;
+  // The part that needs no formula.
+  [[nodiscard]] bool builtInsSatisfiedBy(const Graph& graph) const;
+  [[nodiscard]] Bit encode(Encoding& encoding) const;
+};
+
+inline constexpr std::string_view kDefaultFormula =
+    "Valid && Vibrant && MoreInteresting && Block = StructurallyReachableBlock";
+
+// A formula over the built-in vocabulary, with the model's facts.
+Constraint where(std::string_view formula, const RuleSet& rules = RuleSet::model(),
+                 std::uint32_t maxSuccessors = 4);
+
+// Fully reachable graphs that break exactly the named rules.
+Constraint violating(const std::vector<std::string>& names, const RuleSet& rules = RuleSet::model(),
+                     std::uint32_t maxSuccessors = 4);
+
+// Adds a conjunct to `hold` or `fail` if it is a built-in predicate's name, or the negation of one.
+bool sortByName(const alloy::Expression& conjunct, const RuleSet& rules, PredicateSet& hold,
+                PredicateSet& fail);
+
+}  // namespace cfgsmith

@@ -1,0 +1,166 @@
+#include "alloy/expression_parser.hpp"
+
+namespace cfgsmith::alloy {
+namespace {
+
+class ModuleParser {
+ public:
+  ModuleParser(std::string_view text, const std::string& source) : tokens_(text, source) {}
+
+  Module parse() {
+    while (!tokens_.at(Token::Type::End)) paragraph();
+    return std::move(module_);
+  }
+
+ private:
+  void paragraph() {
+    tokens_.accept("private");
+    if (tokens_.at("enum")) unsupported(tokens_.place(), "an enum");
+    if (tokens_.atAny({"module", "open"})) return header();
+    if (tokens_.atAny({"abstract", "one", "lone", "some", "sig"})) return signature();
+    if (tokens_.atAny({"pred", "fun"})) return function();
+    if (tokens_.accept("let")) return macro();
+    if (tokens_.atAny({"fact", "assert"})) return factOrAssertion();
+    if (tokens_.atAny({"run", "check"}) || (tokens_.at(Token::Type::Name) && tokens_.at(":", 1))) {
+      return command();
+    }
+    tokens_.unexpected("a signature, fact, predicate, function, assertion or command");
+  }
+
+  std::string optionalName() { return tokens_.at(Token::Type::Name) ? tokens_.take() : ""; }
+
+  void header() {
+    const Place place = tokens_.place();
+    const bool opens = tokens_.take() == "open";
+    Import import{tokens_.name(), {}, place};
+    if (tokens_.at("[")) unsupported(place, fmt::format("the parameterised module {}", import.path));
+    if (!opens) return;
+    import.alias = tokens_.accept("as") ? tokens_.name() : import.path;
+    module_.imports.push_back(std::move(import));
+  }
+
+  void signature() {
+    Signature result;
+    while (!tokens_.accept("sig")) {
+      if (tokens_.accept("abstract")) {
+        result.isAbstract = true;
+      } else if (tokens_.atAny({"one", "lone", "some"})) {
+        result.multiplicity = tokens_.take();
+      } else if (!tokens_.accept("private")) {
+        tokens_.unexpected("'sig'");
+      }
+    }
+    std::vector<std::pair<Place, std::string>> names;
+    do {
+      const Place place = tokens_.place();
+      names.emplace_back(place, tokens_.name());
+    } while (tokens_.accept(","));
+    while (result.parent.empty() ? tokens_.atAny({"extends", "in"}) : tokens_.at("+")) {
+      result.parent += tokens_.take() + " ";
+      result.parent += tokens_.name();
+    }
+    tokens_.expect("{");
+    if (!tokens_.at("}")) result.fields = expressions_.declarations();
+    tokens_.expect("}");
+    if (tokens_.at("{")) result.fact = expressions_.block();
+    for (const auto& [place, name] : names) {
+      if (module_.signatures.size() == kMaxDepth) fail(place, "too many signatures");
+      std::tie(result.place, result.name) = std::tie(place, name);
+      module_.signatures.push_back(result);
+    }
+  }
+
+  void function() {
+    const bool isFunction = tokens_.take() == "fun";
+    Definition result{isFunction ? Paragraph::Function : Paragraph::Predicate, {}, tokens_.place()};
+    result.name = tokens_.name();
+    if (tokens_.accept(".")) {
+      result.parameters.push_back({{"this"}, false, {}, {Form::Name, result.name, result.place}});
+      result.name = tokens_.name();
+    }
+    if (tokens_.atAny({"[", "("})) {
+      const std::string_view closing = tokens_.take() == "[" ? "]" : ")";
+      if (!tokens_.at(closing)) {
+        std::ranges::move(expressions_.declarations(), std::back_inserter(result.parameters));
+      }
+      tokens_.expect(closing);
+    }
+    if (isFunction) {
+      // Alloy does not hold a function to its declared result.
+      Declaration ignored;
+      tokens_.expect(":");
+      expressions_.bound(ignored);
+    }
+    result.body = expressions_.block();
+    module_.definitions.push_back(std::move(result));
+  }
+
+  void macro() {
+    Definition result{Paragraph::Macro, {}, tokens_.place()};
+    result.name = tokens_.name();
+    if (tokens_.atAny({"[", "("})) {
+      const std::string_view closing = tokens_.take() == "[" ? "]" : ")";
+      while (!tokens_.accept(closing)) {
+        if (!result.parameters.empty()) tokens_.expect(",");
+        result.parameters.push_back({{tokens_.name()}});
+      }
+    }
+    result.body = tokens_.accept("=") ? expressions_.expression() : expressions_.block();
+    module_.definitions.push_back(std::move(result));
+  }
+
+  void factOrAssertion() {
+    const Place place = tokens_.place();
+    const bool isFact = tokens_.take() == "fact";
+    std::string name = optionalName();
+    if (isFact) return module_.facts.push_back(expressions_.block());
+    module_.definitions.push_back(
+        {Paragraph::Assertion, std::move(name), place, {}, expressions_.block()});
+  }
+
+  void command() {
+    Command result{{}, tokens_.place()};
+    result.name = optionalName();
+    tokens_.accept(":");
+    if (!tokens_.atAny({"run", "check"})) tokens_.unexpected("'run' or 'check'");
+    const std::string keyword = tokens_.take();
+    result.isCheck = keyword == "check";
+    result.target = optionalName();
+    if (result.target.empty() || tokens_.at("{")) result.body = expressions_.block();
+    if (result.name.empty()) result.name = result.target;
+    if (result.name.empty()) {
+      result.name = fmt::format("{}${}", keyword, module_.commands.size() + 1);
+    }
+    if (tokens_.accept("for")) {
+      do {
+        result.scopes.push_back(scope());
+      } while (tokens_.accept(result.scopes.back().name.empty() ? "but" : ","));
+    }
+    if (tokens_.accept("expect")) tokens_.number();
+    module_.commands.push_back(std::move(result));
+  }
+
+  Scope scope() {
+    Scope result{{}, tokens_.place()};
+    result.exact = tokens_.accept("exactly");
+    result.size = tokens_.number();
+    // A name before a colon is the label of the next command.
+    if (tokens_.at("seq") || (tokens_.at(Token::Type::Name) && !tokens_.at(":", 1))) {
+      result.name = tokens_.take();
+    }
+    if (result.exact && result.name.empty()) tokens_.unexpected("a signature's name");
+    return result;
+  }
+
+  Tokens tokens_;
+  ExpressionParser expressions_{tokens_};
+  Module module_;
+};
+
+}  // namespace
+
+Module parseModule(std::string_view text, const std::string& source) {
+  return ModuleParser(text, source).parse();
+}
+
+}  // namespace cfgsmith::alloy

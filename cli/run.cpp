@@ -1,0 +1,55 @@
+#include "alloy/model_file.hpp"
+#include "cli/generation.hpp"
+#include "cli/output.hpp"
+#include "cli/subcommands.hpp"
+
+namespace cfgsmith::cli {
+namespace {
+
+std::string describe(const alloy::Command& command) {
+  std::string scopes;
+  for (const alloy::Scope& scope : command.scopes) {
+    scopes += fmt::format("{}{}{}{}{}", scopes.empty() ? " for " : ", ", scope.exact ? "exactly " : "",
+                          scope.size, scope.name.empty() ? "" : " ", scope.name);
+  }
+  return fmt::format("{} {}{} (line {})", command.isCheck ? "check" : "run", command.name, scopes,
+                     command.place.line);
+}
+
+class Run : public Subcommand {
+  void declare(Options& options) override {
+    options.text("model", path_, "An .als file")
+        .required()
+        .text("--command", which_, "Its number, from 0, or its name; without one, list them");
+    generation_.declare(options);
+  }
+
+  Exit run() override {
+    alloy::ModelFile model(path_);
+    if (which_.empty()) {
+      if (model.commands().empty()) say("{} has no commands.", path_);
+      std::size_t index = 0;
+      for (const alloy::Command& command : model.commands()) {
+        print(fmt::format("{}: {}\n", index++, describe(command)));
+      }
+      return Exit::Success;
+    }
+    const alloy::Command& command = model.command(which_);
+    const alloy::Request request = model.request(command);
+    if (command.isCheck) say("Looking for counterexamples to {}.", command.name);
+    return generation_.printGraphs(request.constraint, request.fewestBlocks, request.mostBlocks);
+  }
+
+  std::string path_;
+  std::string which_;
+  Generation generation_;
+};
+
+}  // namespace
+
+SubcommandEntry runCommand() {
+  return {"run", "Run a command of an Alloy file", "StructuredDominanceCFG.als --command 1 --count 100",
+          std::make_unique<Run>()};
+}
+
+}  // namespace cfgsmith::cli

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "cli/options.hpp"
+
+namespace cfgsmith::cli {
+
+SubcommandEntry generateCommand();
+SubcommandEntry runCommand();
+
+}  // namespace cfgsmith::cli

@@ -1,0 +1,77 @@
+#include "generator/judge.hpp"
+
+#include "model/canonical.hpp"
+#include "support/error.hpp"
+
+namespace cfgsmith {
+namespace {
+
+// Beyond this a formula's circuit costs more to build than it saves.
+constexpr BlockId kLargestSimulated = 22;
+constexpr std::uint32_t kWidestSimulated = 16;
+// Fewer candidates than this are cheaper to evaluate one by one.
+constexpr std::size_t kFewestSimulated = 9;
+
+}  // namespace
+
+Found Found::of(const Graph& graph) {
+  Found found{canonical(graph)};
+  found.fingerprint = cfgsmith::fingerprint(found.graph);
+  return found;
+}
+
+Judge::Judge(BlockId size, Constraint constraint)
+    : size_(size), constraint_(std::move(constraint)) {}
+
+std::size_t Judge::batchSize() const {
+  const std::size_t blocksPerBatch = constraint_.formula && size_ > kLargestSimulated ? 512 : 6144;
+  return std::clamp<std::size_t>(blocksPerBatch / size_, 1, Simulator::kLanes);
+}
+
+const Simulator* Judge::simulator() const {
+  std::call_once(compiled_, [&] {
+    if (size_ > kLargestSimulated || constraint_.maxSuccessors > kWidestSimulated) return;
+    // Either limit leaves the slower way, which gives the same answers.
+    try {
+      simulator_ = std::make_unique<Simulator>(size_, constraint_.maxSuccessors, [&](Encoding& any) {
+        return constraint_.formula->valueIn(alloy::worldOf(any));
+      });
+    } catch (const CircuitTooLarge&) {
+      simulator_.reset();
+    } catch (const InputError&) {
+      simulator_.reset();
+    }
+  });
+  return simulator_.get();
+}
+
+void Judge::select(std::span<const Graph> candidates,
+                   const std::function<void(std::size_t, Found)>& accept) const {
+  std::vector<std::size_t> indices;
+  std::vector<Graph> graphs;
+  const auto applyFormula = [&] {
+    const Simulator* compiled = graphs.size() < kFewestSimulated ? nullptr : simulator();
+    const Simulator::Lanes passed = compiled != nullptr ? compiled->run(graphs) : Simulator::Lanes();
+    for (std::size_t lane = 0; lane < graphs.size(); ++lane) {
+      if (compiled != nullptr ? passed[lane] : constraint_.formula->holdsFor(graphs[lane])) {
+        const std::uint64_t print = fingerprint(graphs[lane]);
+        accept(indices[lane], {std::move(graphs[lane]), print});
+      }
+    }
+    indices.clear();
+    graphs.clear();
+  };
+  for (std::size_t index = 0; index < candidates.size(); ++index) {
+    if (!constraint_.builtInsSatisfiedBy(candidates[index])) continue;
+    if (!constraint_.formula) {
+      accept(index, Found::of(candidates[index]));
+      continue;
+    }
+    indices.push_back(index);
+    graphs.push_back(canonical(candidates[index]));
+    if (graphs.size() == Simulator::kLanes) applyFormula();
+  }
+  applyFormula();
+}
+
+}  // namespace cfgsmith

@@ -1,0 +1,31 @@
+#include "generator/policy.hpp"
+
+namespace cfgsmith {
+
+Style Style::of(const Constraint& constraint) {
+  const auto wanted = namesOf(constraint.hold | constraint.likely);
+  const auto wants = [&](std::string_view name) { return std::ranges::count(wanted, name) > 0; };
+  return {wants("Vibrant"), wants("MoreInteresting"), wants("AllReachable"),
+          ((constraint.fail | constraint.unlikely) & ~withRole(Role::Shape)).any(),
+          std::min(constraint.maxSuccessors, wants("Vibrant") ? 3 : kMaxSuccessors)};
+}
+
+Policy Policy::draw(const Style& style, BlockId size, Random& random) {
+  constexpr std::array<std::uint32_t, 8> kWeights{0, 1, 2, 4, 4, 8, 16, 32};
+  constexpr std::array<std::uint32_t, 6> kChances{0, 10, 25, 40, 60, 90};
+  constexpr std::array<std::uint32_t, 4> kDepths{4, 12, 48, 200};
+  constexpr BlockId kLargestCareless = 40;
+  Policy policy{style};
+  for (std::uint32_t& weight : policy.weights) weight = random.pick(kWeights);
+  if (style.moreInteresting) policy.weights[Loop] += 2;
+  policy.maxDepth = random.pick(kDepths);
+  for (std::uint32_t* chance : {&policy.deep, &policy.flat, &policy.returns, &policy.joins,
+                                &policy.forks, &policy.repeats, &policy.longContinues}) {
+    *chance = random.pick(kChances);
+  }
+  policy.repeats = style.vibrant ? 0 : policy.repeats / 2;
+  policy.avoidsQuirks = size > kLargestCareless || random.oneIn(2);
+  return policy;
+}
+
+}  // namespace cfgsmith

@@ -1,0 +1,72 @@
+#include "generator/sampler.hpp"
+
+#include "generator/edits.hpp"
+#include "generator/grower.hpp"
+
+namespace cfgsmith {
+
+Sampler::Method Sampler::chooseMethod(Random& random) const {
+  // A method that pays at all keeps a fair share, since each reaches graphs that the others miss.
+  std::array<std::size_t, kMethods> weights{};
+  for (std::size_t method = 0; method < kMethods; ++method) {
+    const std::size_t perMille = 1000 * (paid_[method] + 1) / (tried_[method] + 2);
+    weights[method] = 4 + perMille + 4 * std::min<std::size_t>(perMille, 60);
+  }
+  if (style_.brokenRules) weights[Grow] /= 4;
+  if (tried_[Grow] == 0 && !style_.brokenRules) weights[GrowAndEdit] = 0;
+  if (found.empty()) weights[EditFound] = 0;
+  if (cores.empty()) weights[InflateCore] = 0;
+  return static_cast<Method>(random.weighted(weights));
+}
+
+void Sampler::record(Method method, std::size_t tried, std::size_t paid) {
+  constexpr std::size_t kMemory = 1 << 13;
+  tried_[method] += tried;
+  paid_[method] += paid;
+  for (; tried_[method] > kMemory; tried_[method] /= 2) paid_[method] /= 2;
+}
+
+Graph Sampler::propose(Method method, Random& random) const {
+  if (method == InflateCore) return inflated(random);
+  Graph graph = method == EditFound ? found.pick(random) : grown(random);
+  if (method != Grow) editSome(graph, random);
+  return graph;
+}
+
+Graph Sampler::grown(Random& random) const {
+  constexpr BlockId kMostUnreachable = 8;
+  const bool hasUnreachable = !style_.allReachable && size_ > 1 && random.oneIn(3);
+  const BlockId unreachable =
+      hasUnreachable ? 1 + random.below(random.between(1, std::min(size_ - 1, kMostUnreachable))) : 0;
+  const auto isLoop = [](const Block& block) { return block.kind == Kind::Loop; };
+  Graph graph;
+  for (int attempt = 0; attempt < 4; ++attempt) {
+    graph = grow(size_ - unreachable, Policy::draw(style_, size_, random), random);
+    if (!style_.moreInteresting || std::ranges::any_of(graph.blocks, isLoop)) break;
+  }
+  if (hasUnreachable) {
+    addUnreachable(graph, grow(unreachable, Policy::draw(style_, size_, random), random), random);
+  }
+  return graph;
+}
+
+// What a small graph breaks, it mostly still breaks with valid regions spliced into it.
+Graph Sampler::inflated(Random& random) const {
+  Graph graph = cores.pick(random);
+  const BlockId coreSize = graph.size();
+  Style plain = style_;
+  plain.moreInteresting = false;
+  while (graph.size() < size_) {
+    const BlockId missing = size_ - graph.size();
+    BlockId host = random.below(coreSize);
+    // In front of a return or of the entry, a region disturbs least.
+    for (int attempt = 0; attempt < 6 && host != graph.entry && !graph[host].succ.empty(); ++attempt) {
+      host = random.below(coreSize);
+    }
+    const BlockId added = random.oneIn(3) ? random.between(1, missing) : missing;
+    insertBefore(graph, host, grow(added + 1, Policy::draw(plain, size_, random), random));
+  }
+  return graph;
+}
+
+}  // namespace cfgsmith

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "generator/policy.hpp"
+#include "generator/pool.hpp"
+
+namespace cfgsmith {
+
+// Proposes candidates of one size in several ways, and favours the ways that pay.
+class Sampler {
+ public:
+  enum Method : std::uint8_t { Grow, GrowAndEdit, EditFound, InflateCore, kMethods };
+
+  Sampler(BlockId size, const Style& style) : size_(size), style_(style) {}
+
+  Pool found;  // Graphs that met the constraint.
+  Pool cores;  // Smaller graphs that met it.
+
+  // Both are thread-safe.
+  [[nodiscard]] Method chooseMethod(Random& random) const;
+  [[nodiscard]] Graph propose(Method method, Random& random) const;
+
+  void record(Method method, std::size_t tried, std::size_t paid);
+
+ private:
+  [[nodiscard]] Graph grown(Random& random) const;
+  [[nodiscard]] Graph inflated(Random& random) const;
+
+  BlockId size_;
+  Style style_;
+  std::array<std::size_t, kMethods> tried_{};
+  std::array<std::size_t, kMethods> paid_{};
+};
+
+}  // namespace cfgsmith

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+
+namespace cfgsmith {
+
+using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
+
+inline double secondsSince(Clock::time_point start) {
+  return Seconds(Clock::now() - start).count();
+}
+
+// A moment by which work must stop. The default one never comes.
+class Deadline {
+ public:
+  Deadline() = default;
+  explicit Deadline(Seconds fromNow) : length_(fromNow) {}
+
+  [[nodiscard]] bool passed() const { return left().count() <= 0; }
+
+  // Capped at what poll() and Z3 accept.
+  [[nodiscard]] int millisecondsLeft() const {
+    return static_cast<int>(std::clamp(left().count() * 1000 + 1, 0.0, 2e9));
+  }
+
+ private:
+  [[nodiscard]] Seconds left() const { return length_ - (Clock::now() - start_); }
+
+  Clock::time_point start_ = Clock::now();
+  Seconds length_ = Seconds::max();
+};
+
+}  // namespace cfgsmith

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace cfgsmith {
+
+inline constexpr std::size_t kMaxFileBytes = std::size_t{256} << 20;
+inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+// Each of these throws an InputError that names the path and the cause.
+std::string readFile(const std::filesystem::path& path);
+void writeFile(const std::filesystem::path& path, std::string_view contents);
+void createFolder(const std::filesystem::path& path);
+
+std::string_view withoutByteOrderMark(std::string_view text);
+
+// A fresh folder that is removed, with its contents, when this goes out of scope.
+class ScratchFolder {
+ public:
+  explicit ScratchFolder(
+      const std::filesystem::path& parent = std::filesystem::temp_directory_path());
+  ~ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  std::filesystem::path operator/(std::string_view name) const { return path_ / name; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace cfgsmith
