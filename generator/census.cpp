@@ -70,7 +70,7 @@ void Census::askSolver(const Deadline& deadline, std::vector<Found>& found) {
   if (answer == Answer::Undecided) conflictLimit_ += std::min(conflictLimit_ / 2, 100'000U);
   if (answer != Answer::Satisfiable) return;
   const Graph graph = solver_.graph();
-  if (list(Found::of(graph), found)) {
+  if (list(Found::confirmed(graph, judge_.constraint()), found)) {
     solver_.excludeReorderings(graph);
   } else {
     solver_.exclude(graph);
@@ -87,7 +87,7 @@ bool Census::list(Found graph, std::vector<Found>& found) {
     found.push_back(std::move(graph));
     return false;
   }
-  judge_.select(variants, [&](std::size_t, Found variant) {
+  judge_.select(variants, isListed_, [&](std::size_t, Found variant) {
     if (!listed_.insert(variant.fingerprint).second) return;
     solver_.excludeReorderings(inQueueOrder(variant.graph));
     found.push_back(std::move(variant));
@@ -103,8 +103,8 @@ void Census::explore(std::vector<Found>& found) {
     Random random(seed, index);
     std::vector<Graph> candidates(Simulator::kLanes, unexplored_[index]);
     for (Graph& candidate : candidates) editSome(candidate, random);
-    judge_.select(candidates, [&](std::size_t, Found neighbour) {
-      if (!listed_.contains(neighbour.fingerprint)) neighbours[index].push_back(std::move(neighbour));
+    judge_.select(candidates, isListed_, [&](std::size_t, Found neighbour) {
+      neighbours[index].push_back(std::move(neighbour));
     });
   });
   unexplored_.erase(unexplored_.begin(), unexplored_.begin() + static_cast<std::ptrdiff_t>(count));

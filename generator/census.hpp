@@ -38,6 +38,9 @@ class Census {
   unsigned conflictLimit_ = 2000;
   bool complete_ = false;
   absl::flat_hash_set<std::uint64_t> listed_;
+  std::function<bool(std::uint64_t)> isListed_ = [this](std::uint64_t fingerprint) {
+    return listed_.contains(fingerprint);
+  };
   std::deque<Graph> unexplored_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace cfgsmith {
 namespace {
@@ -29,22 +30,26 @@ void changeKind(Graph& graph, BlockId id, Random& random) {
   graph[id].continueTarget = kind == Kind::Loop ? target : kNoBlock;
 }
 
-// Takes a block out of one place, and puts a new one on an edge or in front of a block.
+// Takes a block out of one place, and puts a new one in front of a block, on an edge, or as the
+// merge block of a new header.
 void moveBlock(Graph& graph, BlockId id, Random& random) {
-  const Block& moved = graph[id];
-  const BlockId heir = moved.structuralDegree() == 0
-                           ? chooseTarget(graph, id, random)
-                           : moved.structuralEdge(random.below(moved.structuralDegree()));
-  if (heir == id) return;
-  removeBlock(graph, id, heir);
+  if (graph.size() == 1) return;
+  removeSomehow(graph, id, random);
   const BlockId host = random.below(graph.size());
   const BlockId added = graph.size();
-  if (graph[host].succ.empty() || random.oneIn(3)) {
-    return insertBefore(graph, host, {0, {{Kind::Plain, {1}}, {}}});
+  Block& from = graph[host];
+  if (from.succ.empty() || random.oneIn(4)) {
+    static const Graph kLink{0, {{Kind::Plain, {1}}, {}}};
+    return insertBefore(graph, host, kLink);
   }
-  Block fresh{Kind::Plain, {std::exchange(random.pick(graph[host].succ), added)}};
-  if (random.oneIn(4)) fresh.succ.clear();
-  graph.blocks.push_back(fresh);
+  BlockId onward = random.pick(from.succ);
+  if (!from.isHeader() && random.oneIn(2)) {
+    from.kind = from.succ.size() == 2 ? Kind::Selection : Kind::Switch;
+    from.merge = added;
+  } else {
+    onward = std::exchange(random.pick(from.succ), added);
+  }
+  graph.blocks.emplace_back().succ.assign(random.oneIn(3) ? 0 : 1, onward);
 }
 
 // Appends a region. Its entry becomes `first`: an existing block, or the next new one.
@@ -98,6 +103,17 @@ void removeBlock(Graph& graph, BlockId block, BlockId heir) {
   graph.blocks.erase(graph.blocks.begin() + block);
   rename(graph.entry);
   for (Block& other : graph.blocks) other.forEachReference(rename);
+}
+
+void removeSomehow(Graph& graph, BlockId block, Random& random) {
+  const Block& gone = graph[block];
+  BlockId heir = gone.structuralDegree() == 0 ? chooseTarget(graph, block, random)
+                                              : gone.structuralEdge(random.below(gone.structuralDegree()));
+  if (heir == block) heir = (block + 1) % graph.size();
+  for (Block& header : graph.blocks) {
+    if (header.merge == block && random.oneIn(2)) header = {Kind::Plain, header.succ};
+  }
+  removeBlock(graph, block, heir);
 }
 
 void insertBefore(Graph& graph, BlockId block, const Graph& region) {

@@ -15,6 +15,9 @@ void editSome(Graph& graph, Random& random);
 // Removes a block, sending what named it to `heir`, another block.
 void removeBlock(Graph& graph, BlockId block, BlockId heir);
 
+// The same, with a plausible heir. The graph must have another block.
+void removeSomehow(Graph& graph, BlockId block, Random& random);
+
 // Runs `region`, a grown graph, just before the contents of `block`.
 void insertBefore(Graph& graph, BlockId block, const Graph& region);
 

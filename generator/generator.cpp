@@ -8,12 +8,13 @@
 namespace cfgsmith {
 namespace {
 
+// Room enough to break any rule by chance, and still quick to search.
+constexpr BlockId kRoomySize = 12;
+
 // Rounds start small, so that the first graph comes at once.
 std::size_t ramp(std::size_t round, std::size_t limit) {
   return std::min(std::size_t{1} << std::min<std::size_t>(round, 20), limit);
 }
-
-BlockId coreSizeFor(BlockId size) { return size > 12 ? 12 : size > 8 ? 8 : 0; }
 
 }  // namespace
 
@@ -30,6 +31,9 @@ Generator::Generator(BlockId size, Constraint constraint, const Search& search)
   } else if (search.engine == Engine::Z3 && size > kLargestSketch) {
     throw InputError("--engine z3 is limited to {} blocks", kLargestSketch);
   }
+  // Chance edits seldom break just the right rules in a large graph.
+  const bool needsCores = size > kRoomySize || judge_.constraint().unlikely.any();
+  if (needsCores && Style::of(judge_.constraint()).brokenRules) rescuesDue_ = 1;
 }
 
 Generator::~Generator() = default;
@@ -59,7 +63,7 @@ bool Generator::admit(Found& found, std::vector<Graph>& fresh) {
 // How many candidates cost about as much as one attempt by other means.
 std::size_t Generator::patience() const {
   const std::size_t size = judge_.size();
-  if (size > 12) return 1 + 8'000'000 / (size * size * (judge_.constraint().formula ? 1 : 4));
+  if (size > kRoomySize) return 1 + 8'000'000 / (size * size * (judge_.constraint().formula ? 1 : 4));
   return size * size * size * (judge_.constraint().formula ? 256 : 32);
 }
 
@@ -81,7 +85,7 @@ void Generator::sample(std::vector<Graph>& fresh) {
     for (Graph& candidate : candidates) {
       candidate = sampler_.propose(task.methods.emplace_back(sampler_.chooseMethod(random)), random);
     }
-    judge_.select(candidates, [&](std::size_t which, Found found) {
+    judge_.select(candidates, std::bind_front(&SeenSet::contains, &seen_), [&](std::size_t which, Found found) {
       task.accepted.emplace_back(task.methods[which], std::move(found));
     });
   });
@@ -109,8 +113,10 @@ void Generator::rescue(const Deadline& deadline, std::vector<Graph>& fresh) {
   if (censusPossible() && (judge_.size() < 7 || censusStepsDue_ > 0 || sketchesFail)) {
     // Once the census is under way its steps are cheap, so it keeps the turn while it progresses.
     const std::size_t before = census_ ? census_->listed() : 0;
+    const bool sketchesHadExamples = !sampler_.found.empty();
     advanceCensus(deadline, fresh);
-    censusStepsDue_ = census_ && census_->listed() > before ? 8 : censusStepsDue_ / 2;
+    const bool progressed = census_ && census_->listed() > before;
+    censusStepsDue_ = progressed && sketchesHadExamples ? 8 : censusStepsDue_ / 2;
     barrenSketches_ = 0;
   } else if (judge_.size() <= kLargestSketch) {
     solveSketches(deadline, fresh);
@@ -121,13 +127,24 @@ void Generator::rescue(const Deadline& deadline, std::vector<Graph>& fresh) {
 
 // Whether it found the first cores, which the sampler should try before anything dearer.
 bool Generator::findCores(const Deadline& deadline) {
-  constexpr int kStepsPerAttempt = 48;
   constexpr std::size_t kEnoughCores = 16;
-  if (coreSizeFor(judge_.size()) == 0 || !sampler_.cores.empty()) return false;
+  const Constraint& constraint = judge_.constraint();
+  // A file's own rules make a large circuit. The built-in rules of the same names find much the
+  // same graphs far sooner.
+  const bool guided = constraint.unlikely.any();
+  // In a cramped graph there are few ways to break a rule, so look where there is more room, once.
+  const bool cramped = !guided && judge_.size() < kRoomySize;
+  if (!sampler_.cores.empty() || (!guided && judge_.size() == kRoomySize)) return false;
+  if (cramped && (coreGenerator_ || judge_.size() < 8 || !Style::of(constraint).brokenRules)) return false;
   if (!coreGenerator_) {
-    coreGenerator_ = std::make_unique<Generator>(coreSizeFor(judge_.size()), judge_.constraint(), search_);
+    const Constraint guide{.hold = (constraint.likely | RuleSet::model().facts()) & ~constraint.unlikely,
+                           .fail = constraint.unlikely,
+                           .maxSuccessors = constraint.maxSuccessors};
+    coreGenerator_ = guided ? std::make_unique<Generator>(judge_.size(), guide, search_)
+                            : std::make_unique<Generator>(kRoomySize, constraint, search_);
   }
-  for (int steps = 0; steps < kStepsPerAttempt && sampler_.cores.size() < kEnoughCores && !deadline.passed(); ++steps) {
+  for (int steps = cramped ? 20 : 48; steps > 0 && sampler_.cores.size() < kEnoughCores && !deadline.passed(); --steps) {
+    if (cramped) coreGenerator_->rescuesDue_ = 0;
     for (const Graph& core : coreGenerator_->step(deadline)) sampler_.cores.add(core, random_);
   }
   if (sampler_.cores.empty()) return false;
@@ -142,15 +159,10 @@ void Generator::solveSketches(const Deadline& deadline, std::vector<Graph>& fres
   const bool anyFound = !sampler_.found.empty();
   std::vector<std::vector<Found>> results(anyFound ? kMostSketches : 1);
   const std::uint64_t seed = random_.next();
-  const bool valid = !Style::of(judge_.constraint()).brokenRules;
   tbb::parallel_for(std::size_t{0}, results.size(), [&](std::size_t index) {
     Random random(seed, index);
-    const Sampler::Method method = anyFound && random.oneIn(valid ? 4 : 2) ? Sampler::EditFound
-                                   : valid || random.oneIn(2)              ? Sampler::Grow
-                                                                           : Sampler::GrowAndEdit;
     try {
-      results[index] = solveSketch(sampler_.propose(method, random), judge_.constraint(),
-                                   anyFound ? kMostPerSketch : 1, random, deadline);
+      results[index] = solveSketch(sampler_, judge_.constraint(), anyFound ? kMostPerSketch : 1, random, deadline);
     } catch (const CircuitTooLarge&) {
       results[index].clear();
     }

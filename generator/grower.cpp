@@ -19,7 +19,7 @@ struct Context {
   bool inLoopBody = false;
   bool inNestedContinue = false;
   bool inSwitch = false;
-  bool afterNestedSwitch = false;
+  bool innermostSwitchBlurred = false;
   bool inLoopInSwitch = false;
 
   [[nodiscard]] Targets exits() const {
@@ -90,7 +90,7 @@ class Grower {
       }
       afterLink = node == Policy::Link;
       mustBePlain = single && node >= Policy::Selection;
-      context.afterNestedSwitch |= node == Policy::Switch && context.inSwitch;
+      context.innermostSwitchBlurred |= node == Policy::Switch && context.inSwitch;
       at = next;
     }
     finish(last, region);
@@ -98,7 +98,7 @@ class Grower {
 
   [[nodiscard]] BlockId fewestInside(Policy::Node node, const Context& context) const {
     if (node == Policy::Loop) return policy_.style.moreInteresting ? 2 : 0;
-    const bool canBeEmpty = node == Policy::Selection && !context.exits().empty();
+    const bool canBeEmpty = node == Policy::Selection && !context.inner().exits().empty();
     return policy_.style.vibrant && !canBeEmpty ? 1 : 0;
   }
 
@@ -115,7 +115,7 @@ class Grower {
     }
     allowed[Policy::Loop] &= at > 0 && !(policy_.avoidsQuirks && context.inNestedContinue);
     allowed[Policy::Switch] &=
-        !(policy_.avoidsQuirks && context.afterNestedSwitch && context.inLoopInSwitch);
+        !(policy_.avoidsQuirks && context.innermostSwitchBlurred && context.inLoopInSwitch);
     // A kind without weight is still the way out when nothing else fits.
     std::array<std::uint32_t, Policy::kNodeKinds> weights{};
     for (std::size_t node = 0; node < weights.size(); ++node) {
@@ -189,6 +189,7 @@ class Grower {
     Context context = outer.inner();
     context.switchMerge = merge;
     context.inSwitch = true;
+    context.innermostSwitchBlurred |= context.inLoopInSwitch;
     const std::uint32_t widest = std::max(policy_.style.maxSuccessors, 1U);
     BlockId left = merge - header - 1;
     Targets targets;

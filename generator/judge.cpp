@@ -1,6 +1,7 @@
 #include "generator/judge.hpp"
 
 #include "model/canonical.hpp"
+#include "model/graph_json.hpp"
 #include "support/error.hpp"
 
 namespace cfgsmith {
@@ -20,12 +21,20 @@ Found Found::of(const Graph& graph) {
   return found;
 }
 
+Found Found::confirmed(const Graph& graph, const Constraint& constraint) {
+  if (!constraint.satisfiedBy(graph)) {
+    throw std::logic_error("the encoding and the checker disagree on " + toJson(graph));
+  }
+  return of(graph);
+}
+
 Judge::Judge(BlockId size, Constraint constraint)
     : size_(size), constraint_(std::move(constraint)) {}
 
 std::size_t Judge::batchSize() const {
-  const std::size_t blocksPerBatch = constraint_.formula && size_ > kLargestSimulated ? 512 : 6144;
-  return std::clamp<std::size_t>(blocksPerBatch / size_, 1, Simulator::kLanes);
+  // Several times the lanes, since only new candidates reach the simulator.
+  if (constraint_.formula && size_ <= kLargestSimulated) return 4 * Simulator::kLanes;
+  return std::clamp<std::size_t>((constraint_.formula ? 512 : 6144) / size_, 1, 256);
 }
 
 const Simulator* Judge::simulator() const {
@@ -45,7 +54,7 @@ const Simulator* Judge::simulator() const {
   return simulator_.get();
 }
 
-void Judge::select(std::span<const Graph> candidates,
+void Judge::select(std::span<const Graph> candidates, const std::function<bool(std::uint64_t)>& known,
                    const std::function<void(std::size_t, Found)>& accept) const {
   std::vector<std::size_t> indices;
   std::vector<Graph> graphs;
@@ -63,12 +72,14 @@ void Judge::select(std::span<const Graph> candidates,
   };
   for (std::size_t index = 0; index < candidates.size(); ++index) {
     if (!constraint_.builtInsSatisfiedBy(candidates[index])) continue;
+    Found found = Found::of(candidates[index]);
+    if (known(found.fingerprint)) continue;
     if (!constraint_.formula) {
-      accept(index, Found::of(candidates[index]));
+      accept(index, std::move(found));
       continue;
     }
     indices.push_back(index);
-    graphs.push_back(canonical(candidates[index]));
+    graphs.push_back(std::move(found.graph));
     if (graphs.size() == Simulator::kLanes) applyFormula();
   }
   applyFormula();

@@ -14,6 +14,8 @@ struct Found {
   std::uint64_t fingerprint = 0;
 
   static Found of(const Graph& graph);
+  // For a graph from the solver, which the checker must agree with.
+  static Found confirmed(const Graph& graph, const Constraint& constraint);
 };
 
 // Decides candidates of one size against a constraint, by the fastest means that it allows.
@@ -26,8 +28,9 @@ class Judge {
   // How many candidates are worth a call.
   [[nodiscard]] std::size_t batchSize() const;
 
-  // Calls accept(index, canonical form) for each that passes, in order. Thread-safe.
-  void select(std::span<const Graph> candidates,
+  // Calls accept(index, canonical form), in order, for each that passes and whose fingerprint is
+  // not `known`. Thread-safe.
+  void select(std::span<const Graph> candidates, const std::function<bool(std::uint64_t)>& known,
               const std::function<void(std::size_t, Found)>& accept) const;
 
  private:

@@ -15,7 +15,7 @@ Sampler::Method Sampler::chooseMethod(Random& random) const {
   if (style_.brokenRules) weights[Grow] /= 4;
   if (tried_[Grow] == 0 && !style_.brokenRules) weights[GrowAndEdit] = 0;
   if (found.empty()) weights[EditFound] = 0;
-  if (cores.empty()) weights[InflateCore] = 0;
+  if (cores.empty()) weights[ResizeCore] = 0;
   return static_cast<Method>(random.weighted(weights));
 }
 
@@ -27,7 +27,7 @@ void Sampler::record(Method method, std::size_t tried, std::size_t paid) {
 }
 
 Graph Sampler::propose(Method method, Random& random) const {
-  if (method == InflateCore) return inflated(random);
+  if (method == ResizeCore) return resized(random);
   Graph graph = method == EditFound ? found.pick(random) : grown(random);
   if (method != Grow) editSome(graph, random);
   return graph;
@@ -50,9 +50,10 @@ Graph Sampler::grown(Random& random) const {
   return graph;
 }
 
-// What a small graph breaks, it mostly still breaks with valid regions spliced into it.
-Graph Sampler::inflated(Random& random) const {
+// What a graph breaks, it often still breaks with blocks taken out or valid regions spliced in.
+Graph Sampler::resized(Random& random) const {
   Graph graph = cores.pick(random);
+  while (graph.size() > size_) removeSomehow(graph, random.below(graph.size()), random);
   const BlockId coreSize = graph.size();
   Style plain = style_;
   plain.moreInteresting = false;

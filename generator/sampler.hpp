@@ -8,12 +8,12 @@ namespace cfgsmith {
 // Proposes candidates of one size in several ways, and favours the ways that pay.
 class Sampler {
  public:
-  enum Method : std::uint8_t { Grow, GrowAndEdit, EditFound, InflateCore, kMethods };
+  enum Method : std::uint8_t { Grow, GrowAndEdit, EditFound, ResizeCore, kMethods };
 
   Sampler(BlockId size, const Style& style) : size_(size), style_(style) {}
 
   Pool found;  // Graphs that met the constraint.
-  Pool cores;  // Smaller graphs that met it.
+  Pool cores;  // Graphs, perhaps of another size, that met it or one like it.
 
   // Both are thread-safe.
   [[nodiscard]] Method chooseMethod(Random& random) const;
@@ -23,7 +23,7 @@ class Sampler {
 
  private:
   [[nodiscard]] Graph grown(Random& random) const;
-  [[nodiscard]] Graph inflated(Random& random) const;
+  [[nodiscard]] Graph resized(Random& random) const;
 
   BlockId size_;
   Style style_;

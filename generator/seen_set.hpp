@@ -20,6 +20,10 @@ class SeenSet {
 
   [[nodiscard]] bool isExact() const { return buckets_.empty(); }
 
+  [[nodiscard]] bool contains(std::uint64_t fingerprint) const {
+    return isExact() ? exact_.contains(fingerprint) : buckets_[fingerprint % bucketCount_];
+  }
+
   // Whether it was new.
   bool insert(std::uint64_t fingerprint) {
     if (isExact() && exact_.size() < exactLimit_) return exact_.insert(fingerprint).second;

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "generator/climb.hpp"
 #include "model/canonical.hpp"
 #include "model/check.hpp"
 
@@ -10,6 +11,8 @@ namespace {
 
 constexpr BlockId kWindow = 14;
 constexpr unsigned kConflictLimit = 1000;
+// About what one solver call costs.
+constexpr std::size_t kOutlineBudget = 100'000;
 
 // A sketch need not be complete, so it assumes whatever usually helps and is not ruled out.
 Space usualSpace(const Graph& outline, const Constraint& constraint) {
@@ -29,7 +32,9 @@ Space sketchOf(const Graph& outline, const Constraint& constraint, Random& rando
   std::set<BlockId> nearby;
   for (BlockId id = first; id < first + width; ++id) {
     nearby.insert(id);
-    Block(outline[id]).forEachReference([&](BlockId target) { nearby.insert(target); });
+    for (std::size_t edge = 0; edge < outline[id].structuralDegree(); ++edge) {
+      nearby.insert(outline[id].structuralEdge(edge));
+    }
   }
   const auto keepNearby = [&](std::vector<BlockId>& targets) {
     std::erase_if(targets, [&](BlockId target) { return !nearby.contains(target); });
@@ -47,16 +52,16 @@ Space sketchOf(const Graph& outline, const Constraint& constraint, Random& rando
 
 }  // namespace
 
-std::vector<Found> solveSketch(const Graph& outline, const Constraint& constraint,
+std::vector<Found> solveSketch(const Sampler& sampler, const Constraint& constraint,
                                std::size_t mostGraphs, Random& random, const Deadline& deadline) {
-  const Space space = sketchOf(canonical(outline), constraint, random);
+  const Space space = sketchOf(canonical(climb(sampler, constraint, kOutlineBudget, random)), constraint, random);
   GraphSolver solver(space, std::bind_front(&Constraint::encode, &constraint), random.next());
   std::vector<Found> found;
   while (found.size() < mostGraphs &&
          solver.solveAtRandom(kConflictLimit, deadline) == Answer::Satisfiable) {
     const Graph graph = solver.graph();
     solver.exclude(graph);
-    found.push_back(Found::of(graph));
+    found.push_back(Found::confirmed(graph, constraint));
   }
   return found;
 }
