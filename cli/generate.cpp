@@ -1,7 +1,5 @@
-#include <absl/strings/ascii.h>
-#include <absl/strings/str_split.h>
-
 #include "cli/generation.hpp"
+#include "cli/output.hpp"
 #include "cli/rule_options.hpp"
 #include "cli/subcommands.hpp"
 
@@ -21,10 +19,8 @@ class Generate : public Subcommand {
   }
 
   Exit run() override {
-    std::vector<std::string> names;
-    for (const std::string& list : violated_) {
-      for (const auto name : absl::StrSplit(list, ',')) names.emplace_back(absl::StripAsciiWhitespace(name));
-    }
+    const std::vector<std::string> names = commaSeparated(violated_);
+    if (names.empty() && !violated_.empty()) throw InputError("--violate: name at least one rule");
     const Constraint constraint = names.empty() ? where(formula_, rules_.rules(), maxSuccessors_)
                                                 : violating(names, rules_.rules(), maxSuccessors_);
     return generation_.printGraphs(constraint, blocks_, blocks_);

@@ -5,9 +5,6 @@
 
 namespace cfgsmith::cli {
 
-inline constexpr std::uint64_t kAnyNumber = std::numeric_limits<std::uint64_t>::max();
-inline constexpr std::uint64_t kMostJobs = 1024;
-
 // The options and output that `generate` and `run` share.
 class Generation {
  public:

@@ -20,6 +20,9 @@ namespace cfgsmith::cli {
 
 enum class Exit : std::uint8_t { Success, Negative, BadInput, OutOfTime };
 
+inline constexpr std::uint64_t kAnyNumber = ~std::uint64_t{0};
+inline constexpr std::uint64_t kMostJobs = 1024;
+
 class Options {
  public:
   explicit Options(CLI::App& app) : app_(app) {}

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace cfgsmith::cli {
 
@@ -22,7 +23,7 @@ inline void flush() { requireWritten(std::fflush(stdout) == 0); }
 // Messages go to standard error.
 template <class... Args>
 void say(fmt::format_string<Args...> format, Args&&... args) {
-  std::fputs((fmt::format(format, std::forward<Args>(args)...) + "\n").c_str(), stderr);
+  std::fputs((printable(fmt::format(format, std::forward<Args>(args)...)) + "\n").c_str(), stderr);
 }
 
 }  // namespace cfgsmith::cli

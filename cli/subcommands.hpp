@@ -6,5 +6,16 @@ namespace cfgsmith::cli {
 
 SubcommandEntry generateCommand();
 SubcommandEntry runCommand();
+SubcommandEntry checkCommand();
+SubcommandEntry emitCommand();
+SubcommandEntry traceCommand();
+SubcommandEntry statsCommand();
+SubcommandEntry targetsCommand();
+SubcommandEntry fuzzCommand();
+SubcommandEntry replayCommand();
+SubcommandEntry reportCommand();
+SubcommandEntry mergeCommand();
+SubcommandEntry corpusCommand();
+SubcommandEntry workerCommand();
 
 }  // namespace cfgsmith::cli

@@ -70,7 +70,7 @@ Block blockFromJson(const json& object) {
 // Passes a stream on while counting its lines, and bounds the size of each value.
 class LineCounter : public std::streambuf {
  public:
-  explicit LineCounter(std::streambuf& source) : source_(source) {}
+  LineCounter(std::streambuf& source, std::size_t firstLine) : source_(source), line_(firstLine) {}
 
   std::size_t line() {
     line_ += static_cast<std::size_t>(std::count(counted_, gptr(), '\n'));
@@ -99,7 +99,7 @@ class LineCounter : public std::streambuf {
   std::streambuf& source_;
   std::array<char, 1 << 14> chunk_{};
   char* counted_ = nullptr;
-  std::size_t line_ = 1;
+  std::size_t line_;
   std::size_t valueBytes_ = 0;
 };
 
@@ -150,9 +150,9 @@ Graph graphFromJson(const json& object) {
   return graph;
 }
 
-void readJsonGraphs(std::istream& input, const std::string& source,
+void readJsonGraphs(std::istream& input, const std::string& source, std::size_t firstLine,
                     const std::function<void(Graph, std::size_t line)>& onGraph) {
-  LineCounter counter(*input.rdbuf());
+  LineCounter counter(*input.rdbuf(), firstLine);
   std::istream stream(&counter);
   stream.exceptions(std::ios::badbit);
   // An array is read one element at a time, so that it may be of any length.

@@ -97,6 +97,8 @@ class SatSolver::Z3 {
   std::vector<std::uint8_t> readers_;  // During translate(): 1 to absorb a gate, 2 to build it.
 };
 
+std::string solverVersion() { return std::string("Z3 ") + Z3_get_full_version(); }
+
 SatSolver::SatSolver(const Circuit& circuit, std::uint64_t seed)
     : z3_(std::make_unique<Z3>(circuit, seed)) {}
 

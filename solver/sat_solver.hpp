@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <span>
+#include <string>
 
 #include "solver/circuit.hpp"
 #include "support/deadline.hpp"
@@ -9,6 +10,8 @@
 namespace cfgsmith {
 
 enum class Answer : std::uint8_t { Satisfiable, Unsatisfiable, Undecided };
+
+std::string solverVersion();
 
 // Z3, incrementally, over one circuit, which must outlive it.
 class SatSolver {

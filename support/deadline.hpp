@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 
 namespace cfgsmith {
@@ -18,6 +19,19 @@ class Deadline {
   Deadline() = default;
   explicit Deadline(Seconds fromNow) : length_(fromNow) {}
 
+  // The same, but over at once when `stop` is set, which must outlive it.
+  [[nodiscard]] Deadline orWhen(const std::atomic<bool>& stop) const {
+    Deadline result = *this;
+    result.stop_ = &stop;
+    return result;
+  }
+  // Whichever comes first: this, or `length` from now.
+  [[nodiscard]] Deadline orAfter(Seconds length) const {
+    Deadline result(std::min(length, left()));
+    result.stop_ = stop_;
+    return result;
+  }
+
   [[nodiscard]] bool passed() const { return left().count() <= 0; }
 
   // Capped at what poll() and Z3 accept.
@@ -26,10 +40,13 @@ class Deadline {
   }
 
  private:
-  [[nodiscard]] Seconds left() const { return length_ - (Clock::now() - start_); }
+  [[nodiscard]] Seconds left() const {
+    return stop_ != nullptr && *stop_ ? Seconds(0) : length_ - Seconds(Clock::now() - start_);
+  }
 
   Clock::time_point start_ = Clock::now();
   Seconds length_ = Seconds::max();
+  const std::atomic<bool>* stop_ = nullptr;
 };
 
 }  // namespace cfgsmith

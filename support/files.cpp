@@ -1,5 +1,8 @@
 #include "support/files.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <array>
 #include <cerrno>
 #include <cstdlib>
@@ -12,15 +15,19 @@ namespace cfgsmith {
 
 std::string readFile(const std::filesystem::path& path) {
   std::ifstream file(path, std::ios::binary);
+  return readRest(file, path.string());
+}
+
+std::string readRest(std::istream& input, const std::string& source) {
   std::string contents;
   std::array<char, 1 << 16> chunk{};
-  while (file.read(chunk.data(), chunk.size()) || file.gcount() > 0) {
-    contents.append(chunk.data(), static_cast<std::size_t>(file.gcount()));
+  while (input.read(chunk.data(), chunk.size()) || input.gcount() > 0) {
+    contents.append(chunk.data(), static_cast<std::size_t>(input.gcount()));
     if (contents.size() > kMaxFileBytes) {
-      throw InputError("{}: larger than the limit of {} MB", path.string(), kMaxFileBytes >> 20);
+      throw InputError("{}: larger than the limit of {} MB", source, kMaxFileBytes >> 20);
     }
   }
-  if (!file.eof()) throw InputError("{}: cannot read: {}", path.string(), std::strerror(errno));
+  if (!input.eof()) throw InputError("{}: cannot read: {}", source, std::strerror(errno));
   return contents;
 }
 
@@ -37,12 +44,35 @@ void createFolder(const std::filesystem::path& path) {
   if (error) throw InputError("{}: cannot create the folder: {}", path.string(), error.message());
 }
 
+void replaceFolder(const std::filesystem::path& path, const std::vector<std::pair<std::string, std::string>>& files) {
+  const auto sync = [](const std::filesystem::path& written) {
+    const int descriptor = open(written.c_str(), O_RDONLY | O_CLOEXEC);
+    const int error = fsync(descriptor) == 0 ? 0 : errno;
+    close(descriptor);
+    if (error != 0) throw InputError("{}: cannot write: {}", written.string(), std::strerror(error));
+  };
+  const ScratchFolder scratch(path.parent_path());
+  const std::filesystem::path draft = scratch / "draft";
+  createFolder(draft);
+  for (const auto& [name, contents] : files) {
+    writeFile(draft / name, contents);
+    sync(draft / name);
+  }
+  sync(draft);
+  if (exists(path)) {
+    for (const auto& file : files) rename(draft / file.first, path / file.first);
+  } else {
+    rename(draft, path);
+  }
+  sync(path.parent_path());
+}
+
 std::string_view withoutByteOrderMark(std::string_view text) {
   return text.starts_with(kByteOrderMark) ? text.substr(kByteOrderMark.size()) : text;
 }
 
 ScratchFolder::ScratchFolder(const std::filesystem::path& parent) {
-  std::string pattern = std::filesystem::absolute(parent / "cfgsmith-XXXXXX").string();
+  std::string pattern = std::filesystem::absolute(parent / ".cfgsmith-XXXXXX").string();
   if (mkdtemp(pattern.data()) == nullptr) {
     throw InputError("{}: cannot create a folder: {}", parent.string(), std::strerror(errno));
   }

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <istream>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace cfgsmith {
 
@@ -11,8 +13,13 @@ inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 // Each of these throws an InputError that names the path and the cause.
 std::string readFile(const std::filesystem::path& path);
+std::string readRest(std::istream& input, const std::string& source);
 void writeFile(const std::filesystem::path& path, std::string_view contents);
 void createFolder(const std::filesystem::path& path);
+
+// Durably writes a folder of files, given by name and contents. A crash or a full disk leaves no
+// part-written file, and a new folder appears whole or not at all.
+void replaceFolder(const std::filesystem::path& path, const std::vector<std::pair<std::string, std::string>>& files);
 
 std::string_view withoutByteOrderMark(std::string_view text);
 

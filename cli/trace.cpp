@@ -1,0 +1,61 @@
+#include <fmt/format.h>
+
+#include "cli/inputs.hpp"
+#include "cli/subcommands.hpp"
+#include "cli/test_options.hpp"
+#include "emit/interpreter.hpp"
+#include "emit/test.hpp"
+
+namespace cfgsmith::cli {
+namespace {
+
+class Trace : public Subcommand {
+  void declare(Options& options) override {
+    inputs_.declare(options);
+    options.number("--invocation", only_, 0, 1 << 20, "Only this invocation")
+        .flag("--step", stepping_, "One line per block, with the state");
+    tests_.declare(options);
+  }
+
+  Exit run() override {
+    std::uint64_t index = 0;
+    return inputs_.forEach([&](const Imported& imported) {
+      const std::optional<Recipe> recipe = tests_.recipeFor(imported, index++, true);
+      if (!recipe) return Exit::Negative;
+      const Program program = makeProgram(*recipe);
+      const std::uint32_t count = program.invocations();
+      print(fmt::format("{}: {}\n", printable(imported.origin), count == 0 ? "no path terminates" : fmt::format("{} invocations", count)));
+      if (count > 0 && only_ >= count) throw InputError("--invocation: the test has only {}, counted from 0", count);
+      for (std::uint32_t invocation = 0; invocation < count; ++invocation) {
+        if (only_.value_or(invocation) == invocation) printInvocation(program, invocation);
+      }
+      return Exit::Success;
+    });
+  }
+
+  void printInvocation(const Program& program, std::uint32_t invocation) const {
+    print(fmt::format("{}:", invocation));
+    interpret(program, invocation, [&](const Step& step) {
+      const std::string label = labelOf(step.function, step.block, step.iterations);
+      if (!stepping_) return print(" " + label);
+      const auto& [position, x, y, z] = step.registers;
+      print(fmt::format("\n  {:<16} position={}{} {}", label, position,
+                        program.registerCount() > 1 ? fmt::format(" x={} y={} z={}", x, y, z) : "",
+                        step.recorded ? fmt::format("writes {}", step.word) : "writes nothing"));
+    });
+    print("\n");
+  }
+
+  Inputs inputs_;
+  TestOptions tests_;
+  std::optional<std::uint32_t> only_;
+  bool stepping_ = false;
+};
+
+}  // namespace
+
+SubcommandEntry traceCommand() {
+  return {"trace", "Run a graph's test on the reference interpreter", "graph.json --invocation 3 --step", std::make_unique<Trace>()};
+}
+
+}  // namespace cfgsmith::cli

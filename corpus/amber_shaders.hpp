@@ -1,0 +1,21 @@
+#pragma once
+
+#include "emit/spirv_tools.hpp"
+
+namespace cfgsmith {
+
+struct AmberShader {
+  std::string stage;
+  std::string format;
+  std::string text;
+  std::size_t firstLine = 1;
+  SpirvVersion version;
+
+  // GLSL and HLSL need glslangValidator. Throws an InputError that starts with the line.
+  [[nodiscard]] Words compile() const;
+};
+
+// The shaders written out in an AmberScript file, or named by FILE or VIRTUAL_FILE.
+std::vector<AmberShader> amberShaders(std::string_view script, const std::string& source);
+
+}  // namespace cfgsmith

@@ -1,0 +1,129 @@
+#include "corpus/import.hpp"
+
+#include <absl/strings/ascii.h>
+
+#include <cstring>
+#include <fstream>
+#include <iostream>
+#include <set>
+
+#include "alloy/instance_xml.hpp"
+#include "corpus/amber_shaders.hpp"
+#include "emit/spirv_graphs.hpp"
+#include "model/graph_json.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+
+namespace cfgsmith {
+namespace {
+
+void importModule(const std::function<Words()>& module, const std::string& source, bool keepsIds, const OnGraph& onGraph) {
+  Words words;
+  std::vector<FunctionGraph> functions;
+  try {
+    words = module();
+    functions = graphsOf(words);
+  } catch (const InputError& error) {
+    const bool hasPlace = absl::ascii_isdigit(error.what()[0]);
+    throw InputError("{}:{}{}", source, hasPlace ? "" : " ", error.what());
+  }
+  for (FunctionGraph& function : functions) {
+    onGraph({std::move(function.graph), source + ":" + function.name, versionOf(words), keepsIds ? function.labels : Words()});
+  }
+}
+
+// The disassembler's header comment is all that records an assembly file's version.
+SpirvVersion versionInComment(std::string_view text) {
+  constexpr std::string_view kComment = "; Version: 1.";
+  const std::size_t found = text.find(kComment);
+  const std::string_view digit = found == std::string_view::npos ? "" : text.substr(found + kComment.size(), 1);
+  return digit.empty() || !absl::ascii_isdigit(digit[0]) ? SpirvVersion() : std::min(SpirvVersion{static_cast<unsigned>(digit[0] - '0')}, kNewestSpirv);
+}
+
+void importWhole(std::string_view contents, const std::string& source, const OnGraph& onGraph) {
+  if (isSpirvBinary(contents)) return importModule([&] { return moduleFromBytes(contents); }, source, true, onGraph);
+  const std::string_view text = withoutByteOrderMark(contents);
+  const std::string_view start = text.substr(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+  if (start.starts_with('<')) return onGraph({alloy::graphFromXml(text, source), source});
+  if (start.starts_with("#!amber")) {
+    for (const AmberShader& shader : amberShaders(text, source)) {
+      importModule([&] { return shader.compile(); }, source, false, onGraph);
+    }
+    return;
+  }
+  if (text.find('\0') != std::string_view::npos) throw InputError("{}: neither SPIR-V nor UTF-8 text (is it UTF-16?)", source);
+  if (text.find("Op") == std::string_view::npos) {
+    throw InputError("{}:1: not a graph in JSON, an Alloy instance, SPIR-V or AmberScript", source);
+  }
+  importModule([&] { return assemble(text, versionInComment(text)); }, source, false, onGraph);
+}
+
+std::vector<std::filesystem::path> filesIn(const std::filesystem::path& folder) {
+  static const std::set<std::filesystem::path> kEndings{".json", ".jsonl", ".xml", ".spv", ".spvasm", ".amber"};
+  std::vector<std::filesystem::path> files;
+  // A finding's folder stands for its graph.
+  const auto isFinding = [](const std::filesystem::path& path) { return exists(path / "finding.json"); };
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+    const std::filesystem::path& path = entry.path();
+    if (entry.is_directory() || !kEndings.contains(path.extension())) continue;
+    if (path.filename() == "graph.json" || !isFinding(path.parent_path())) files.push_back(path);
+  }
+  std::ranges::sort(files);
+  if (files.empty()) throw InputError("{}: the folder holds no .json, .jsonl, .xml, .spv, .spvasm or .amber file", folder.string());
+  return files;
+}
+
+}  // namespace
+
+void importStream(std::istream& input, const std::string& source, const OnGraph& onGraph) {
+  // JSON is streamed, since there may be no end to it. The other formats are read whole.
+  std::string contents;
+  while (input.peek() != EOF && (absl::ascii_isspace(static_cast<unsigned char>(input.peek())) ||
+                                 kByteOrderMark.find(static_cast<char>(input.peek())) != std::string_view::npos)) {
+    contents += static_cast<char>(input.get());
+  }
+  if (input.bad()) throw InputError("{}: cannot read: {}", source, std::strerror(errno));
+  if (input.peek() != '{' && input.peek() != '[' && input.peek() != EOF) {
+    return importWhole(contents + readRest(input, source), source, onGraph);
+  }
+  const auto firstLine = static_cast<std::size_t>(std::ranges::count(contents, '\n')) + 1;
+  readJsonGraphs(input, source, firstLine, [&](Graph graph, std::size_t line) {
+    onGraph({std::move(graph), fmt::format("{}:{}", source, line)});
+  });
+}
+
+bool importPaths(const std::vector<std::string>& paths, const OnGraph& onGraph,
+                 const std::function<void(const std::string&)>& onError) {
+  bool allGood = true;
+  // What goes wrong in onGraph is not the file's fault, and ends the import.
+  bool delivering = false;
+  const OnGraph deliver = [&](Imported imported) {
+    delivering = true;
+    onGraph(std::move(imported));
+    delivering = false;
+  };
+  const auto attempt = [&](const auto& action) {
+    try {
+      action();
+    } catch (const std::runtime_error& error) {
+      if (delivering) throw;
+      allGood = false;
+      onError(error.what());
+    }
+  };
+  const auto importFile = [&](const std::filesystem::path& path) {
+    std::ifstream file(path, std::ios::binary);
+    if (!file) throw InputError("{}: cannot read: {}", path.string(), std::strerror(errno));
+    importStream(file, path.string(), deliver);
+  };
+  for (const std::string& path : paths) {
+    attempt([&] {
+      if (path == "-") return importStream(std::cin, "<stdin>", deliver);
+      if (!std::filesystem::is_directory(path)) return importFile(path);
+      for (const auto& file : filesIn(path)) attempt([&] { importFile(file); });
+    });
+  }
+  return allGood;
+}
+
+}  // namespace cfgsmith

@@ -1,0 +1,31 @@
+// Reads graphs from any of the formats that users have them in.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "emit/spirv_tools.hpp"
+#include "model/graph.hpp"
+
+namespace cfgsmith {
+
+struct Imported {
+  Graph graph;
+  std::string origin;                   // Such as `graphs.jsonl:3` or `shader.spv:main`.
+  std::optional<SpirvVersion> version;  // Set for a function of a SPIR-V module.
+  Words labels;                         // For a function of a binary module, its blocks' ids.
+};
+
+using OnGraph = std::function<void(Imported)>;
+
+// Tells the format by the contents: JSON, Alloy XML, SPIR-V binary or assembly, or AmberScript.
+// Throws an InputError that names `source`, after passing on the graphs before the fault.
+void importStream(std::istream& input, const std::string& source, const OnGraph& onGraph);
+
+// Each path is a file, a folder to search, or `-` for standard input. A bad file is passed to
+// onError and skipped. Returns whether all were good.
+bool importPaths(const std::vector<std::string>& paths, const OnGraph& onGraph,
+                 const std::function<void(const std::string&)>& onError);
+
+}  // namespace cfgsmith

@@ -1,0 +1,83 @@
+#include "corpus/ledger.hpp"
+
+#include <fmt/core.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <algorithm>
+
+namespace cfgsmith {
+namespace {
+
+auto rankOf(const Group& group) {
+  return std::tuple(group.standing == Standing::Fixed, group.flaky, group.fault.vague ? group.marks.count() : 0, group.blocks, !group.reduced);
+}
+
+}  // namespace
+
+std::string_view Group::status() const {
+  if (standing == Standing::Fixed) return "fixed";
+  return silenced ? "known" : standing == Standing::New ? "new" : "still failing";
+}
+
+Group Group::of(const Finding& finding, bool reduced) {
+  const std::string identity = finding.target + finding.fault.signature + std::string(asBytes(finding.job.test.module));
+  const auto hash = static_cast<std::uint32_t>(XXH3_64bits(identity.data(), identity.size()));
+  Group group{fmt::format("{}-{}-{:08x}", familyOf(finding.target), nameOf(finding.fault.kind), hash),
+              finding.target, finding.fault, finding.marks, finding.graph().size(), finding.flaky, reduced};
+  group.fault.trace.clear();
+  return group;
+}
+
+Group* Ledger::nearestGroup(const std::string& target, const Fault& fault, const Marks& marks) {
+  Group* nearest = nullptr;
+  for (Group& group : groups) {
+    if (!group.sameSymptom(target, fault) || group.standing == Standing::Fixed) continue;
+    if (nearest == nullptr || group.marks.missingFrom(marks) < nearest->marks.missingFrom(marks)) nearest = &group;
+  }
+  return nearest;
+}
+
+Group* Ledger::groupFor(const std::string& target, const Fault& fault, const Marks& marks) {
+  Group* nearest = nearestGroup(target, fault, marks);
+  const bool fits = nearest != nullptr && (!fault.vague || nearest->marks.within(marks));
+  return fits && !nearest->flaky ? nearest : nullptr;
+}
+
+bool Ledger::add(Group group, std::vector<std::string>& superseded) {
+  const std::string offered = group.folder;
+  const auto resembles = [&, marks = group.marks](const Group& other) {
+    return other.sameSymptom(group.target, group.fault) &&
+           (!group.fault.vague || group.flaky || other.flaky || other.marks.explain(marks) || marks.explain(other.marks));
+  };
+  // It joins the first group that it resembles. Joining them all would chain unlike ones together.
+  const auto other = std::ranges::find_if(groups, resembles);
+  if (other == groups.end()) {
+    groups.push_back(std::move(group));
+    return true;
+  }
+  const bool replaces = rankOf(group) < rankOf(*other);
+  if (replaces) std::swap(group, *other);
+  other->count += group.count;
+  other->chances += group.chances;
+  other->silenced |= group.silenced;
+  if (group.standing != other->standing) other->standing = Standing::StillFailing;
+  if (replaces && group.folder != offered) superseded.push_back(group.folder);
+  return replaces;
+}
+
+void Ledger::takeSample(const Sample& sample) {
+  constexpr std::size_t kMostSamples = 400;
+  if (timeline.size() == kMostSamples) {
+    for (std::size_t kept = 0; kept < kMostSamples / 2; ++kept) timeline[kept] = timeline[2 * kept + 1];
+    timeline.resize(kMostSamples / 2);
+  }
+  if (timeline.empty() || sample.seconds - timeline.back().seconds > sample.seconds / kMostSamples) timeline.push_back(sample);
+}
+
+std::size_t Ledger::newGroups() const {
+  return static_cast<std::size_t>(std::ranges::count_if(groups, &Group::isNew));
+}
+
+}  // namespace cfgsmith

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <bitset>
+#include <optional>
+#include <span>
+
+#include "emit/recipe.hpp"
+#include "model/traits.hpp"
+
+namespace cfgsmith {
+
+// The steps that a campaign gives spirv-opt. The first two are whole recipes.
+std::span<const std::string_view> optimiserSteps();
+
+// What a case is made of: graph traits, test features and optimiser steps. A reduced finding keeps
+// few, and a case with all of those probably meets the same bug.
+class Marks {
+ public:
+  Marks() = default;
+  Marks(TraitSet traits, const Features& features, const std::vector<std::string>& passes);
+
+  static Marks of(const Recipe& recipe, const std::vector<std::string>& passes);
+  // Nothing if a name is unknown.
+  static std::optional<Marks> named(const std::vector<std::string>& names);
+
+  [[nodiscard]] std::vector<std::string> names() const;
+  [[nodiscard]] std::string text() const;
+  [[nodiscard]] std::size_t count() const { return bits_.count(); }
+  // How many of these the other lacks.
+  [[nodiscard]] std::size_t missingFrom(const Marks& other) const { return (bits_ & ~other.bits_).count(); }
+  [[nodiscard]] bool within(const Marks& other) const { return (bits_ & ~other.bits_).none(); }
+  // Whether a finding with the other marks probably has the same cause as one with these. Reduction
+  // stops short now and then, so a few of these may be ones that the bug does not need.
+  [[nodiscard]] bool explain(const Marks& other) const { return 4 * missingFrom(other) <= count(); }
+
+ private:
+  std::bitset<128> bits_;
+};
+
+}  // namespace cfgsmith

@@ -1,0 +1,104 @@
+// The switches of a test program. A campaign varies them per test, and the reducer turns them off.
+#pragma once
+
+#include <array>
+#include <bitset>
+#include <string>
+#include <vector>
+
+#include "support/random.hpp"
+
+namespace cfgsmith {
+
+enum class Feature : std::uint8_t {
+  Phi,
+  BufferState,
+  Values,
+  Rotation,
+  DominatingUses,
+  SilentBlocks,
+  Constants,
+  SpecConstants,
+  UniformConditions,
+  CountedLoops,
+  DeadArms,
+  Calls,
+  ControlMasks,
+  BranchWeights,
+  SparseLiterals,
+  WideLiterals,
+  AnyBlockOrder,
+  Workgroups,
+  Lockstep,
+  Barriers,
+  Ballots,
+  Fragment,
+  Kill,
+  Terminate,
+  Demote,
+};
+
+struct FeatureInfo {
+  std::string_view name;
+  std::uint32_t percent;  // How often a campaign turns it on.
+  bool portable;          // One compute function, every edge steerable, on any Vulkan 1.0 device.
+};
+
+// In the order of the enumeration.
+inline constexpr auto kFeatures = std::to_array<FeatureInfo>({
+    {"phi", 50, true},
+    {"buffer-state", 15, false},
+    {"values", 30, true},
+    {"rotation", 25, true},
+    {"dominating-uses", 25, true},
+    {"silent-blocks", 30, false},
+    {"constants", 25, false},
+    {"spec-constants", 10, false},
+    {"uniform-conditions", 20, false},
+    {"counted-loops", 35, false},
+    {"dead-arms", 25, false},
+    {"calls", 25, false},
+    {"control-masks", 25, true},
+    {"branch-weights", 10, true},
+    {"sparse-literals", 20, true},
+    {"wide-literals", 6, false},
+    {"any-block-order", 20, true},
+    {"workgroups", 10, true},
+    {"lockstep", 10, false},
+    {"barriers", 8, false},
+    {"ballots", 6, false},
+    {"fragment", 4, false},
+    {"kill", 5, false},
+    {"terminate", 3, false},
+    {"demote", 3, false},
+});
+
+class Features {
+ public:
+  using Bits = std::bitset<kFeatures.size()>;
+
+  Features(Bits bits = {}) : bits_(bits) {}  // NOLINT(google-explicit-constructor)
+  Features(std::initializer_list<Feature> features) {
+    for (const Feature feature : features) set(feature);
+  }
+
+  // Throws an InputError for a name that is unknown.
+  static Features named(const std::vector<std::string>& names);
+  static Features draw(Random& random, bool portableOnly);
+
+  [[nodiscard]] bool has(Feature feature) const { return bits_[static_cast<std::size_t>(feature)]; }
+  void set(Feature feature, bool on = true) { bits_[static_cast<std::size_t>(feature)] = on; }
+  [[nodiscard]] const Bits& bits() const { return bits_; }
+  [[nodiscard]] std::vector<std::string> names() const;
+
+  [[nodiscard]] Features without(const Features& others) const { return bits_ & ~others.bits_; }
+  // With what these need turned on, and what cannot go with them turned off.
+  [[nodiscard]] Features consistent() const;
+
+  bool operator==(const Features&) const = default;
+
+ private:
+  Bits bits_;
+};
+
+}  // namespace cfgsmith

@@ -1,0 +1,43 @@
+#include "emit/layout.hpp"
+
+namespace cfgsmith {
+
+BlockList sourceLayout(const Graph& graph) {
+  const DominatorTree dominators(branchEdges(graph), graph.entry);
+  std::vector<bool> placed(graph.size());
+  BlockList layout;
+  for (const BlockId next : structuralOrder(graph)) {
+    const auto start = std::ssize(layout);
+    // Only in an irreducible graph can a dominator still be waiting.
+    for (BlockId block = next; block != kNoBlock && !placed[block]; block = dominators.parent[block]) {
+      placed[block] = true;
+      layout.push_back(block);
+    }
+    std::reverse(layout.begin() + start, layout.end());
+  }
+  return completed(layout, graph.size());
+}
+
+BlockList randomLayout(const Graph& graph, Random& random) {
+  Adjacency followers(graph.size());
+  BlockList waitingFor(graph.size(), 0);
+  for (const Adjacency& edges : {branchEdges(graph), structuralEdges(graph)}) {
+    const DominatorTree tree(edges, graph.entry);
+    for (const BlockId block : std::span(tree.order).subspan(1)) {
+      followers[tree.parent[block]].push_back(block);
+      ++waitingFor[block];
+    }
+  }
+  BlockList layout;
+  for (BlockList ready{graph.entry}; !ready.empty();) {
+    std::swap(random.pick(ready), ready.back());
+    layout.push_back(ready.back());
+    ready.pop_back();
+    for (const BlockId block : followers[layout.back()]) {
+      if (--waitingFor[block] == 0) ready.push_back(block);
+    }
+  }
+  return completed(layout, graph.size());
+}
+
+}  // namespace cfgsmith

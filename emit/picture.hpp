@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "model/check.hpp"
+
+namespace cfgsmith {
+
+struct Annotations {
+  std::vector<Failure> failures;
+  std::vector<BlockId> expectedPath;
+  std::vector<BlockId> actualPath;
+};
+
+// Constructs are nested boxes; merge edges are dashed, continue edges dotted, faults red.
+std::string toDot(const Graph& graph, const Annotations& annotations = {});
+// Laid out by Graphviz's `dot`. Throws an InputError if that is missing or takes too long.
+std::string toSvg(const Graph& graph, const Annotations& annotations = {});
+
+}  // namespace cfgsmith

@@ -1,0 +1,96 @@
+#include "emit/recipe.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "emit/spirv_builder.hpp"
+#include "generator/grower.hpp"
+#include "model/analysis.hpp"
+#include "model/check.hpp"
+#include "model/graph_json.hpp"
+#include "support/error.hpp"
+
+namespace cfgsmith {
+namespace {
+
+bool returns(const Graph& graph) {
+  const BlockList live = reversePostorder(branchEdges(graph), graph.entry);
+  return std::ranges::any_of(live, [&](BlockId block) { return graph[block].succ.empty(); });
+}
+
+Graph growCompanion(BlockId mostBlocks, Random& random) {
+  while (true) {
+    const BlockId size = random.between(1, mostBlocks);
+    Graph graph = grow(size, Policy::draw({.vibrant = true, .maxSuccessors = 3}, size, random), random);
+    if (returns(graph) && clearlyValid(graph, kNewestSpirv)) return graph;
+  }
+}
+
+}  // namespace
+
+Recipe Recipe::of(Graph graph, Features features, SpirvVersion version, std::uint64_t seed) {
+  constexpr BlockId kLargestCompanion = 8;
+  constexpr SpirvVersion kOldestWithSubgroups{3};
+  const BlockId companionSize = std::clamp(graph.size() - 1, 1U, kLargestCompanion);
+  Recipe recipe{{std::move(graph)}, features.consistent(), version, seed};
+  if (recipe.features.has(Feature::Calls)) {
+    Random random(seed, 0);
+    for (std::uint32_t companions = random.between(1, 2); companions > 0; --companions) {
+      recipe.functions.push_back(growCompanion(companionSize, random));
+    }
+    std::swap(recipe.functions[0], random.pick(recipe.functions));
+  }
+  const auto all = [&](auto test) { return std::ranges::all_of(recipe.functions, test); };
+  if (recipe.features.has(Feature::Ballots)) {
+    recipe.features.set(Feature::Ballots, all(allowsMaximalReconvergence));
+    recipe.version = std::max(version, kOldestWithSubgroups);
+  }
+  static const PredicateSet kNewestOnly = withRole(Role::Version16Rule);
+  if (version == kNewestSpirv && !all([](const Graph& function) { return matches(function, kNewestOnly); })) {
+    --recipe.version.minor;
+  }
+  return recipe;
+}
+
+const Graph& Recipe::subject() const { return *std::ranges::max_element(functions, {}, &Graph::size); }
+
+std::string describe(const Recipe& recipe) {
+  const std::vector<std::string> names = recipe.features.names();
+  return fmt::format("Made by cfgsmith from the graph {}\nFeatures: {}. Test seed: {}.", toJson(recipe.subject()),
+                     names.empty() ? "none" : fmt::format("{}", fmt::join(names, ", ")), recipe.seed);
+}
+
+bool clearlyValid(const Graph& graph, SpirvVersion version) {
+  static const PredicateSet kNewest = RuleSet::specification(kNewestSpirv).valid();
+  static const PredicateSet kOlder = RuleSet::specification().valid();
+  return matches(graph, version == kNewestSpirv ? kNewest : kOlder);
+}
+
+bool allowsMaximalReconvergence(const Graph& graph) {
+  return matches(graph, withRole(Role::Version16Rule)) && analyse(graph, [](auto& g, auto) {
+    const auto joins = g.loops | g.merge(g.headers) | g.continueTargets() | g.switchTargets();
+    return !(g.blocks - joins).any([&](BlockId block) { return !g.pred[block].atMostOne(); });
+  });
+}
+
+Choices choicesAlong(const Graph& graph, const std::vector<BlockId>& path) {
+  if (path.empty() || path[0] != graph.entry) {
+    throw InputError("the path must start at the entry, block {}", graph.entry);
+  }
+  Choices choices;
+  for (std::size_t step = 1; step < path.size(); ++step) {
+    const Block& from = graph[path[step - 1]];
+    const auto* const slot = std::ranges::find(from.succ, path[step]);
+    if (slot == from.succ.end()) {
+      throw InputError("the path goes from block {} to block {}, which is not a branch", path[step - 1], path[step]);
+    }
+    if (from.succ.size() > 1 || endsInSwitch(from)) {
+      choices.push_back(static_cast<std::uint32_t>(slot - from.succ.begin()));
+    }
+  }
+  if (!graph[path.back()].succ.empty()) throw InputError("the path ends at block {}, which does not return", path.back());
+  return choices;
+}
+
+}  // namespace cfgsmith

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "emit/spirv_tools.hpp"
+#include "model/graph.hpp"
+
+namespace cfgsmith {
+
+// A compute shader with the graph's blocks and nothing in them, so that only the graph can be at
+// fault. Any graph has one. Block i has the id kFirstSkeletonLabel + i.
+Words skeleton(const Graph& graph, SpirvVersion version = {});
+inline constexpr std::uint32_t kFirstSkeletonLabel = 1;
+
+}  // namespace cfgsmith

@@ -1,0 +1,183 @@
+#include "harness/bench.hpp"
+
+#include <fmt/format.h>
+
+#include "emit/module_writer.hpp"
+#include "emit/skeleton.hpp"
+#include "harness/machine.hpp"
+#include "harness/signature.hpp"
+#include "model/check.hpp"
+#include "support/text.hpp"
+
+namespace cfgsmith {
+namespace {
+
+using enum Outcome::Status;
+
+// A hang must outlast this many time limits, so that a busy machine raises no alarm.
+constexpr double kConfirmingPatience = 4;
+
+Trial skipped(std::string_view why) { return {std::nullopt, fmt::format("skipped: {}", why), false}; }
+
+Trial wrongResult(std::string message, Words trace = {}) {
+  return {Fault{FaultKind::WrongResult, "", true, std::move(message), std::move(trace)}};
+}
+
+// For any outcome but Done.
+Trial failure(const Outcome& outcome) {
+  constexpr std::size_t kLongestMessage = 4000;
+  if (outcome.status == Skipped) return skipped(printable(outcome.message));
+  const std::string message = printable(outcome.message.substr(0, kLongestMessage));
+  if (outcome.status == Mismatch) return wrongResult(message);
+  const bool complains = outcome.status == Rejected || outcome.status == BadOutput;
+  const FaultKind kind = outcome.status == TimedOut    ? FaultKind::Hang
+                         : outcome.status == BadOutput ? FaultKind::InvalidOutput
+                         : complains                   ? FaultKind::RejectsValid
+                                                       : FaultKind::Crash;
+  Fault fault{kind, printable(outcome.signature), false, message};
+  if (fault.signature.empty() && complains) fault.signature = messageSignature(message);
+  if (fault.signature.empty()) {
+    fault.vague = true;
+    fault.signature = message.substr(0, message.find('\n')) + (outcome.stage.empty() ? "" : " while " + printable(outcome.stage));
+    if (kind == FaultKind::Hang) fault.message = fault.signature;
+  }
+  return {fault, {}, true, outcome.status == DeviceLost};
+}
+
+Trial judgeExecution(const Test& test, Outcome outcome) {
+  if (outcome.status != Done) return failure(outcome);
+  if (outcome.words.empty()) return {std::nullopt, "only compiled"};
+  return outcome.words == test.expected ? Trial() : wrongResult("the trace differs from the expected one", std::move(outcome.words));
+}
+
+}  // namespace
+
+Prepared::Prepared(const Finding& finding) : source_(finding.source) { (finding.skeletal ? skeleton_ : test_) = finding.job; }
+
+const Job& Prepared::skeletonJob() {
+  if (!skeleton_) skeleton_ = {{skeleton(source_.recipe.subject(), source_.recipe.version)}};
+  return *skeleton_;
+}
+
+const Job& Prepared::testJob() {
+  if (!test_) test_ = {makeTest(program_.emplace(makeProgram(source_.recipe))), source_.passes};
+  return *test_;
+}
+
+const Program* Prepared::program() {
+  testJob();
+  return program_ ? &*program_ : nullptr;
+}
+
+const Expectation& Prepared::expectation() {
+  if (!expectation_) expectation_ = expectationFor(source_.recipe.subject(), source_.recipe.version);
+  return *expectation_;
+}
+
+Bench::Bench(WorkerSetup setup, std::vector<TargetInfo> drivers, Seconds timeLimit, Deadline stop)
+    : setup_(std::move(setup)), timeLimit_(timeLimit), stop_(stop) {
+  std::erase_if(drivers, [](const TargetInfo& target) { return target.description.role != TargetRole::Executor; });
+  if (!drivers.empty()) drivers_ = std::move(drivers);
+}
+
+Worker& Bench::worker(const std::string& target) { return workers_.try_emplace(target, target, setup_).first->second; }
+
+// Compilers take more than linear time, so a large module gets much longer.
+Outcome Bench::run(const std::string& target, const Job& job, double patience) {
+  constexpr double kUsualWords = 4000;
+  const double scale = static_cast<double>(job.test.module.size()) / kUsualWords;
+  Outcome outcome = worker(target).run(job, timeLimit_ * patience * (1 + scale * scale), stop_);
+  if (outcome.status == TimedOut && stop_.passed()) outcome = {Skipped, "the campaign ended"};
+  return outcome;
+}
+
+Trial Bench::examine(const TargetInfo& target, Prepared& prepared, double patience) {
+  return target.description.role == TargetRole::Validator ? examineValidator(target, prepared, patience)
+                                                          : examineTest(target, prepared, patience, false);
+}
+
+Trial Bench::confirm(const TargetInfo& target, Prepared& prepared) {
+  worker(target.name).retire();
+  return target.description.role == TargetRole::Validator ? examineValidator(target, prepared, kConfirmingPatience)
+                                                          : examineTest(target, prepared, kConfirmingPatience, true);
+}
+
+Trial Bench::examineValidator(const TargetInfo& target, Prepared& prepared, double patience) {
+  const Outcome outcome = run(target.name, prepared.skeletonJob(), patience);
+  const Expectation& expectation = prepared.expectation();
+  if (outcome.status == Done && expectation.must == Expectation::Must::Reject) {
+    const Failure first = explain(prepared.source().recipe.subject(), expectation.broken).front();
+    return {Fault{FaultKind::AcceptsInvalid, std::string(predicates()[first.predicate].name), false,
+                  fmt::format("It accepts a graph in which {}", first.sentence)}};
+  }
+  if (outcome.status == Done || (outcome.status == Rejected && expectation.must != Expectation::Must::Accept)) {
+    return {std::nullopt, expectation.difference.empty() ? "" : fmt::format("known difference: {}", expectation.difference)};
+  }
+  return failure(outcome);
+}
+
+// Only what both the specification and spirv-val accept may reach a driver.
+bool Bench::cleared(Prepared& prepared) {
+  if (!prepared.cleared) {
+    const Recipe& recipe = prepared.source().recipe;
+    const auto isValid = [&](const Graph& function) { return clearlyValid(function, recipe.version); };
+    prepared.cleared = std::ranges::all_of(recipe.functions, isValid);
+    if (*prepared.cleared) {
+      const Test& test = prepared.testJob().test;
+      const Job job{{test.features.has(Feature::Ballots) ? withoutReconvergenceMode(test.module) : test.module}};
+      prepared.cleared = run("spirv-val", job, kConfirmingPatience).status == Done;
+    }
+  }
+  return *prepared.cleared;
+}
+
+Trial Bench::examineTest(const TargetInfo& target, Prepared& prepared, double patience, bool confirming) {
+  if (!cleared(prepared)) return skipped("not clearly valid");
+  const Job& job = prepared.testJob();
+  const Description& description = target.description;
+  if (description.hardware && !job.test.alwaysEnds) return skipped("a miscompiled loop might not end");
+  Outcome outcome = run(target.name, job, patience);
+  if (description.role == TargetRole::Transformer && outcome.status == Done) {
+    return examineOutput(job.test, std::move(outcome.words), confirming);
+  }
+  if (description.role == TargetRole::Compiler && outcome.status == Done) return {};
+  const bool hungDevice = description.hardware && outcome.status == TimedOut && outcome.stage != "compiling";
+  Trial trial = judgeExecution(job.test, std::move(outcome));
+  trial.lostDevice |= hungDevice;
+  return trial;
+}
+
+// A tool is blamed only when two executors run the original correctly and its output wrongly.
+Trial Bench::examineOutput(const Test& original, Words output, bool confirming) {
+  if (original.invocations == 0) return {std::nullopt, "only compiled"};
+  Job changed{original};
+  changed.test.module = std::move(output);
+  Trial verdict = judgeExecution(changed.test, runOnMachine(changed.test));
+  if (verdict.ran && (!verdict.fault || !confirming)) return verdict;
+
+  if (!drivers_) drivers_ = discoverDrivers(setup_);
+  for (const TargetInfo& driver : *drivers_) {
+    // Wrong output may loop for ever.
+    if (driver.description.hardware || run(driver.name, {original}, 1).words != original.expected) continue;
+    Trial second = judgeExecution(changed.test, run(driver.name, changed, 1));
+    if (!second.fault) continue;
+    if (verdict.fault) return verdict;
+    if (second.fault->kind == FaultKind::WrongResult) verdict = std::move(second);
+  }
+  return {std::nullopt, verdict.fault ? "wrong on one executor, and no second confirmed it" : ""};
+}
+
+Finding findingOf(const TargetInfo& target, Prepared& prepared, Fault fault) {
+  const bool skeletal = target.description.role == TargetRole::Validator;
+  Finding finding{target.name, target.description.version, skeletal, prepared.source(),
+                  skeletal ? prepared.skeletonJob() : prepared.testJob(), std::move(fault)};
+  if (!target.description.takesPasses) finding.job.passes = finding.source.passes = {};
+  finding.marks = Marks::of(finding.source.recipe, finding.source.passes);
+  if (!skeletal && prepared.program() != nullptr && finding.fault.trace.size() == finding.job.test.expected.size()) {
+    finding.divergence = firstDivergence(*prepared.program(), finding.job.test, finding.fault.trace);
+  }
+  if (finding.divergence) finding.fault.message = finding.divergence->sentence;
+  return finding;
+}
+
+}  // namespace cfgsmith

@@ -1,0 +1,61 @@
+#include "harness/expectation.hpp"
+
+#include "emit/spirv_graphs.hpp"
+#include "model/analysis.hpp"
+#include "model/check.hpp"
+#include "model/rules/specification.hpp"
+#include "model/traits.hpp"
+
+namespace cfgsmith {
+namespace {
+
+using enum Expectation::Must;
+
+// spirv-val excuses a fork without a merge instruction if it has met either label before, and does
+// not look at unreachable ones.
+bool everyBareForkIsExcused(const Graph& graph) {
+  return analyse(graph, [](auto& g, auto) {
+    return !(rules::bareForks(g) & g.reachable).any([&](BlockId fork) {
+      return !rules::declaredBy(g, g.succ[fork]).some() && g.pred(g.succ[fork]).within(g.only(fork));
+    });
+  });
+}
+
+}  // namespace
+
+Expectation expectationFor(const Graph& graph, SpirvVersion version) {
+  // Validators count nesting their own way, so stay well short of the limit of 1,023.
+  constexpr BlockId kDeepestJudged = 500;
+  static const std::array kRules{RuleSet::specification(), RuleSet::specification(kNewestSpirv)};
+  static const PredicateSet kModel = RuleSet::model().rules();
+  static const PredicateSet kBareForks = kRules[0].select({"SelectionsAreStructured"});
+  static const PredicateSet kRepeats = kRules[0].select({"RepeatedSwitchTargetsAreAdjacent"});
+  const RuleSet& rules = kRules[version == kNewestSpirv ? 1 : 0];
+
+  const PredicateSet failed = failing(graph, rules.valid() | kModel);
+  PredicateSet broken = failed & rules.rules();
+  const std::string_view model = (failed & kModel).none() == broken.none() ? "" : "the model and the specification differ";
+  if (broken.none()) {
+    if ((failed & rules.doubts()).any()) return {Either, {}, "the specification is unclear"};
+    if (graph.size() > kDeepestJudged && nestingDepth(graph) > kDeepestJudged) return {Either, {}, "nested near the limit"};
+    return {Accept, {}, model};
+  }
+  broken &= ~kRepeats;
+  if (broken.none()) return {Either, {}, "spirv-val allows repeated targets apart"};
+  if ((broken & kBareForks).any() && everyBareForkIsExcused(graph)) broken &= ~kBareForks;
+  if (broken.none()) return {Either, {}, "spirv-val allows this fork without a merge"};
+  return {Reject, broken, model};
+}
+
+std::optional<std::string> outputError(const Words& module) {
+  const auto error = validationError(module);
+  if (error && !error->concernsStructure) return error->message;
+  for (const FunctionGraph& function : graphsOf(module)) {
+    const Expectation expectation = expectationFor(function.graph, versionOf(module));
+    if (expectation.must != Reject) continue;
+    return error ? error->message : explain(function.graph, expectation.broken).front().sentence;
+  }
+  return std::nullopt;
+}
+
+}  // namespace cfgsmith

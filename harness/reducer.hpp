@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+
+#include "corpus/finding.hpp"
+#include "support/deadline.hpp"
+
+namespace cfgsmith {
+
+struct Reduction {
+  // Whether a case still shows the fault. It is asked only of cases that are `admissible`.
+  std::function<bool(const Case&)> stillFails;
+  std::function<bool(const Graph&)> admissible;
+  bool hasTest = true;  // Otherwise only the graph and the version matter.
+  std::size_t attemptsLeft = 0;
+  Deadline deadline;
+};
+
+// Shrinks the passes, functions, features, graphs, invocations and paths, until nothing more goes
+// or the attempts or time run out.
+Case reduce(Case failing, Reduction& reduction);
+
+}  // namespace cfgsmith

@@ -1,0 +1,22 @@
+// A campaign's results, for people and for programs.
+#pragma once
+
+#include "corpus/store.hpp"
+
+namespace cfgsmith {
+
+// Those that need attention first, then by target and frequency.
+std::vector<const Group*> inReadingOrder(const Ledger& ledger);
+// The first line of what went wrong.
+std::string headline(const Group& group);
+
+std::string textSummary(const Store& store);
+std::string jsonSummary(const Store& store);
+std::string junitReport(const Store& store);
+// One page that needs no other file.
+std::string htmlReport(const Store& store);
+
+// Writes report.html and junit.xml into the campaign's folder.
+void writeReports(const Store& store);
+
+}  // namespace cfgsmith

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "corpus/ledger.hpp"
+#include "generator/sampler.hpp"
+
+namespace cfgsmith {
+
+struct SupplyOptions {
+  std::uint64_t seed = 0;
+  std::optional<BlockId> blocks;
+  std::vector<Graph> corpus;
+  std::optional<Features> features;  // Those that tests may use; all if absent.
+  bool forValidators = true;
+  bool forCompilers = true;
+};
+
+struct Supplied {
+  Case testCase;
+  bool isTest = false;  // Otherwise it is for validators alone.
+  TraitSet traits;
+  Marks marks;
+};
+
+// The index-th case of a campaign. Of a few candidates it takes the one whose shape the ledger has
+// seen least and which least resembles the groups found. Thread-safe.
+Supplied supply(const SupplyOptions& options, const Ledger& ledger, std::uint64_t index);
+
+}  // namespace cfgsmith

@@ -1,0 +1,57 @@
+#include "harness/targets/tool.hpp"
+
+#include "harness/expectation.hpp"
+#include "harness/signature.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+
+namespace cfgsmith {
+
+Tool::Tool(const TargetOptions& options, const std::string& defaultProgram)
+    : program_(options.argument.empty() ? defaultProgram : options.argument), scratch_(options.scratch) {
+  if (!findProgram(program_)) throw InputError("cannot find the program {}", program_);
+}
+
+std::string Tool::version(const std::string& flag) const {
+  const ProcessEnd end = runProcess({program_, flag}, Deadline(Seconds(2)));
+  return end.succeeded() && !end.output.empty() ? end.output.substr(0, std::min<std::size_t>(end.output.find('\n'), 200)) : "version unknown";
+}
+
+std::string Tool::freshFile(std::string_view name) const {
+  std::filesystem::remove(scratch_ / name);
+  return scratch_ / name;
+}
+
+std::string Tool::fileWith(std::string_view name, std::string_view contents) const {
+  std::string path = freshFile(name);
+  writeFile(path, contents);
+  return path;
+}
+
+Outcome Tool::step(std::string_view stage, const std::vector<std::string>& command) {
+  announceStage(stage);
+  const ProcessEnd end = Process(command, Process::Group::Parents).finish({});
+  lastExitCode = end.exitCode;
+  if (end.succeeded()) return {Outcome::Status::Done, end.output};
+  // A shell, as in a wrapper script, reports its child's signal as 128 more.
+  const bool relayed = end.exitCode > 128 && end.exitCode < 128 + 32;
+  const int signal = relayed ? end.exitCode - 128 : end.signal;
+  Outcome outcome = signal != 0 ? crashOutcome(signal, end.output) : Outcome{Outcome::Status::Rejected, end.output, messageSignature(end.output)};
+  outcome.stage = stage;
+  return outcome;
+}
+
+Outcome Tool::collectModule(const std::string& path) {
+  announceStage("validating the output");
+  Outcome outcome;
+  try {
+    outcome.words = moduleFromBytes(readFile(path));
+    outcome.message = outputError(outcome.words).value_or("");
+  } catch (const InputError& error) {
+    outcome.message = std::filesystem::exists(path) ? error.what() : "it wrote no output";
+  }
+  if (!outcome.message.empty()) outcome = {Outcome::Status::BadOutput, outcome.message, messageSignature(outcome.message)};
+  return outcome;
+}
+
+}  // namespace cfgsmith

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "harness/target.hpp"
+#include "support/process.hpp"
+
+namespace cfgsmith {
+
+// A target that runs other programs. They share the worker's fate, so a hang needs no care here.
+class Tool : public Target {
+ protected:
+  // Throws an InputError if the program is missing.
+  Tool(const TargetOptions& options, const std::string& defaultProgram);
+
+  [[nodiscard]] const std::string& program() const { return program_; }
+  // The first line that the program prints for this flag.
+  [[nodiscard]] std::string version(const std::string& flag = "--version") const;
+
+  // The path of a scratch file that does not exist yet, or that holds these contents.
+  [[nodiscard]] std::string freshFile(std::string_view name) const;
+  [[nodiscard]] std::string fileWith(std::string_view name, std::string_view contents) const;
+
+  // Done if it exits with 0, Crashed if a signal ends it, and otherwise Rejected.
+  Outcome step(std::string_view stage, const std::vector<std::string>& command);
+  // Done with the module in the file, or BadOutput.
+  static Outcome collectModule(const std::string& path);
+
+  int lastExitCode = 0;
+
+ private:
+  std::string program_;
+  std::filesystem::path scratch_;
+};
+
+// The linked SPIRV-Tools may predate ballots' execution mode, and invocations run one at a time
+// in the reference machine.
+inline bool needsCooperation(const Test& test) { return test.features.has(Feature::Ballots) || test.features.has(Feature::Barriers); }
+
+}  // namespace cfgsmith

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "corpus/store.hpp"
+#include "harness/investigation.hpp"
+
+namespace cfgsmith {
+
+struct Suspect {
+  std::size_t target;
+  Case testCase;
+  Trial trial;
+  Marks marks;
+  std::uint64_t count = 1;  // With the failures that wait on its verdict; 0 if already counted.
+};
+
+// Decides which failures are worth an investigation, and files the rest under known groups. Each
+// target earns investigations by running new cases, so a frequent bug never starves the search.
+class Triage {
+ public:
+  Triage(Store& store, const std::vector<TargetInfo>& targets);
+
+  void creditRun(std::size_t target) { ++credit_[target]; }
+  void report(Suspect suspect);
+
+  // The suspects to investigate next. Once `closing`, only symptoms with no group are worth it.
+  std::vector<Suspect> takeDue(bool closing);
+  void conclude(const Suspect& suspect, const Investigation& investigation);
+  // Files what still waits under the nearest group.
+  void close();
+
+ private:
+  Group* groupFor(const Suspect& suspect);
+  Group* nearestGroup(const Suspect& suspect);
+  [[nodiscard]] static bool sameSymptom(const Suspect& left, const Suspect& right);
+
+  Store& store_;
+  const std::vector<TargetInfo>& targets_;
+  std::vector<std::int64_t> credit_;
+  std::vector<Suspect> waiting_;
+};
+
+}  // namespace cfgsmith
