@@ -69,7 +69,8 @@ Constraint violating(const std::vector<std::string>& names, const RuleSet& rules
     }
     result.fail.set(*id);
   }
-  result.hold = (rules.rules() | rules.meaningOf("AllReachable") | withRole(Role::Signature)) & ~result.fail;
+  result.hold =
+      (rules.rules() | rules.meaningOf("AllReachable") | withRole(Role::Signature)) & ~result.fail;
   return result;
 }
 

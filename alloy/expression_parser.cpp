@@ -107,10 +107,10 @@ Expression ExpressionParser::prefix() {
       (tokens_.atAny({"some", "no", "one", "lone", "sum"}) && declarationAhead(1))) {
     return binder();
   }
-  const int level = tokens_.at("!")                                 ? kNot
+  const int level = tokens_.at("!")                                ? kNot
                     : tokens_.atAny({"some", "no", "one", "lone"}) ? kMultiplicity
-                    : tokens_.at("#")                               ? kCount
-                                                                    : kNone;
+                    : tokens_.at("#")                              ? kCount
+                                                                   : kNone;
   if (level == kNone) return postfix();
   std::string symbol = tokens_.take();
   return node(Form::Operator, std::move(symbol), place, binary(level));
@@ -196,7 +196,8 @@ Expression ExpressionParser::let() {
 
 void ExpressionParser::bound(Declaration& declaration) {
   if (tokens_.at("disj")) unsupported(tokens_.place(), "'disj' after a colon");
-  if (tokens_.atAny(kMultiplicities) || tokens_.at("seq")) declaration.multiplicity = tokens_.take();
+  if (tokens_.atAny(kMultiplicities) || tokens_.at("seq"))
+    declaration.multiplicity = tokens_.take();
   const bool outer = std::exchange(inDeclaration_, true);
   declaration.bound = binary(kShift);
   inDeclaration_ = outer;

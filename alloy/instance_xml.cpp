@@ -22,7 +22,8 @@ class InstanceReader {
   Graph read() {
     numberBlocks();
     for (const std::string& atom : atoms("LoopHeader")) graph_[block(atom)].kind = Kind::Loop;
-    for (const std::string& atom : atoms("SelectionHeader")) graph_[block(atom)].kind = Kind::Selection;
+    for (const std::string& atom : atoms("SelectionHeader"))
+      graph_[block(atom)].kind = Kind::Selection;
     for (const std::string& atom : atoms("SwitchBlock")) graph_[block(atom)].kind = Kind::Switch;
     const auto entries = atoms("EntryBlock");
     if (entries.size() != 1) throw InputError("EntryBlock must hold exactly one atom");
@@ -86,7 +87,8 @@ class InstanceReader {
       if (absl::SimpleAtoi(label.substr(label.rfind('$') + 1), &number)) byNumber[number] = label;
     }
     if (byNumber.size() == labels.size()) {
-      std::ranges::transform(byNumber, labels.begin(), [](const auto& entry) { return entry.second; });
+      std::ranges::transform(byNumber, labels.begin(),
+                             [](const auto& entry) { return entry.second; });
     }
     for (const std::string& label : labels) ids_.emplace(label, static_cast<BlockId>(ids_.size()));
     graph_.blocks.resize(ids_.size());
@@ -188,7 +190,8 @@ class InstanceWriter {
     declare("sig", "this/HeaderBlock", kHeader, kBlock);
     const pugi::xml_node loops = declare("sig", "this/LoopHeader", kLoop, kHeader);
     const pugi::xml_node selections = declare("sig", "this/SelectionHeader", kSelection, kHeader);
-    const pugi::xml_node reachable = declare("sig", "this/StructurallyReachableBlock", nextId_++, -1);
+    const pugi::xml_node reachable =
+        declare("sig", "this/StructurallyReachableBlock", nextId_++, -1);
     pugi::xml_node entry = declare("sig", "this/EntryBlock", nextId_++, -1);
     const pugi::xml_node switches = declare("sig", "this/SwitchBlock", nextId_++, -1);
     entry.append_attribute("one") = "yes";
@@ -209,7 +212,8 @@ class InstanceWriter {
     pugi::xml_node merge = declare("field", "merge", nextId_++, kHeader);
     pugi::xml_node continues = declare("field", "continue", nextId_++, kLoop);
     for (BlockId from = 0; from < graph_.size(); ++from) {
-      const auto addTuple = [&](pugi::xml_node field, std::optional<std::size_t> index, BlockId to) {
+      const auto addTuple = [&](pugi::xml_node field, std::optional<std::size_t> index,
+                                BlockId to) {
         pugi::xml_node tuple = field.append_child("tuple");
         addAtom(tuple, from);
         if (index) tuple.append_child("atom").append_attribute("label") = *index;
@@ -236,7 +240,8 @@ class InstanceWriter {
 Graph graphFromXml(std::string_view xml, const std::string& source) {
   pugi::xml_document document;
   if (const auto result = document.load_buffer(xml.data(), xml.size()); !result) {
-    const auto lines = std::ranges::count(xml.substr(0, static_cast<std::size_t>(result.offset)), '\n');
+    const auto lines =
+        std::ranges::count(xml.substr(0, static_cast<std::size_t>(result.offset)), '\n');
     throw InputError("{}:{}: not valid XML: {}", source, lines + 1, result.description());
   }
   const pugi::xml_node instance = document.child("alloy").child("instance");

@@ -56,7 +56,8 @@ const Module& standardLibrary() {
     fun insert[s: Int -> univ, at: Int, x: univ]: Int -> univ {
       ((at + at.nexts) <: s).shifted[1] + ((at & seq/Int) -> x) + (at.prevs <: s)
     }
-  )", "(standard library)");
+  )",
+                                            "(standard library)");
   return kModule;
 }
 
@@ -82,7 +83,8 @@ const Module& relationLibrary() {
     pred equivalence[r: univ -> univ, s: set univ] { symmetric[r] && preorder[r, s] }
     pred partialOrder[r: univ -> univ, s: set univ] { antisymmetric[r] && preorder[r, s] }
     pred totalOrder[r: univ -> univ, s: set univ] { complete[r, s] && partialOrder[r, s] }
-  )", "util/relation");
+  )",
+                                            "util/relation");
   return kModule;
 }
 

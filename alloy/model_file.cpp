@@ -47,7 +47,8 @@ Bounds boundsOf(const Command& command) {
     bounds.bitWidth = static_cast<unsigned>(scope.size);
   }
   const std::int64_t largest = (std::int64_t{1} << (bounds.bitWidth - 1)) - 1;
-  if (length > largest) fail(command.place, "{} seq needs more than {} Int", *length, bounds.bitWidth);
+  if (length > largest)
+    fail(command.place, "{} seq needs more than {} Int", *length, bounds.bitWidth);
   bounds.sequenceLength = static_cast<std::uint32_t>(length.value_or(std::min(overall, largest)));
   return bounds;
 }
@@ -78,7 +79,8 @@ const Namespace& ModelFile::load(const std::filesystem::path& path, const Place*
       return file.names;
     }
   }
-  File& file = files_.emplace_back(File{path, parseModule(readFile(path), path.string()), Namespace()});
+  File& file =
+      files_.emplace_back(File{path, parseModule(readFile(path), path.string()), Namespace()});
   file.names = Namespace(file.syntax);
   for (const Import& import : file.syntax.imports) {
     const Namespace* opened = Namespace::library(import.path);
@@ -195,7 +197,8 @@ void ModelFile::addHints(const Expression& formula, Constraint& constraint, unsi
     if (conjunct->form != Form::Name || depth == kDeepestHint) continue;
     for (const File& file : files_) {
       const auto found = file.names.definitions.find(conjunct->text);
-      if (found != file.names.definitions.end()) addHints(found->second->body, constraint, depth + 1);
+      if (found != file.names.definitions.end())
+        addHints(found->second->body, constraint, depth + 1);
     }
   }
 }

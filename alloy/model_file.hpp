@@ -22,7 +22,9 @@ class ModelFile {
   // Throws an InputError, with line and column, for anything that it cannot honour.
   explicit ModelFile(const std::filesystem::path& path);
 
-  [[nodiscard]] const std::vector<Command>& commands() const { return files_.front().syntax.commands; }
+  [[nodiscard]] const std::vector<Command>& commands() const {
+    return files_.front().syntax.commands;
+  }
   // By position or by name.
   [[nodiscard]] const Command& command(const std::string& which) const;
   Request request(const Command& command);

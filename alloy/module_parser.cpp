@@ -33,7 +33,8 @@ class ModuleParser {
     const Place place = tokens_.place();
     const bool opens = tokens_.take() == "open";
     Import import{tokens_.name(), {}, place};
-    if (tokens_.at("[")) unsupported(place, fmt::format("the parameterised module {}", import.path));
+    if (tokens_.at("["))
+      unsupported(place, fmt::format("the parameterised module {}", import.path));
     if (!opens) return;
     import.alias = tokens_.accept("as") ? tokens_.name() : import.path;
     module_.imports.push_back(std::move(import));

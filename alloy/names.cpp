@@ -32,9 +32,10 @@ std::string_view unqualified(std::string_view name) {
   return name.substr(name.find_last_of("/@") + 1);
 }
 
-Terms takeArguments(std::size_t count, std::string_view name, const Place& place, Terms& arguments) {
-  if (arguments.size() < count) fail(place, "{} needs {} in [ ]", name,
-                                     count == 1 ? "an argument" : "two arguments");
+Terms takeArguments(std::size_t count, std::string_view name, const Place& place,
+                    Terms& arguments) {
+  if (arguments.size() < count)
+    fail(place, "{} needs {} in [ ]", name, count == 1 ? "an argument" : "two arguments");
   const auto end = arguments.begin() + static_cast<std::ptrdiff_t>(count);
   Terms taken(arguments.begin(), end);
   arguments.erase(arguments.begin(), end);
@@ -53,15 +54,18 @@ const Term* primitive(std::string_view name, const Place& place, Terms& argument
     const Terms pair = takeArguments(2, name, place, arguments);
     return terms.make(op, 1, {terms.number(pair[0], place), terms.number(pair[1], place)});
   }
-  if (name == "int" || name == "sum" || (name == "Int" && arguments.size() == 1 && arguments[0]->arity == 1)) {
+  if (name == "int" || name == "sum" ||
+      (name == "Int" && arguments.size() == 1 && arguments[0]->arity == 1)) {
     return terms.number(takeArguments(1, name, place, arguments)[0], place);
   }
   if (name == "disj") {
     Terms overlaps;
     for (std::size_t later = 1; later < arguments.size(); ++later) {
-      const Terms earlier(arguments.begin(), arguments.begin() + static_cast<std::ptrdiff_t>(later));
+      const Terms earlier(arguments.begin(),
+                          arguments.begin() + static_cast<std::ptrdiff_t>(later));
       const Term* others = later == 1 ? earlier[0] : terms.apply("+", earlier, place);
-      overlaps.push_back(terms.apply("no", {terms.apply("&", {others, arguments[later]}, place)}, place));
+      overlaps.push_back(
+          terms.apply("no", {terms.apply("&", {others, arguments[later]}, place)}, place));
       DepthGuard::require(static_cast<unsigned>(later), place);
     }
     arguments.clear();
@@ -90,7 +94,8 @@ const Namespace* Namespace::library(std::string_view path) {
   return &kNames;
 }
 
-std::vector<Resolver::Candidate> Resolver::candidates(std::string_view name, const Namespace& from) {
+std::vector<Resolver::Candidate> Resolver::candidates(std::string_view name,
+                                                      const Namespace& from) {
   const std::string_view bare = unqualified(name);
   const std::string_view qualifier = unqualified(name.substr(0, name.rfind('/')));
   std::vector<Candidate> found;
@@ -124,7 +129,8 @@ const Term* Resolver::name(const Expression& name, Scope& scope, Terms& argument
     arguments = left;
   }
   if (called != nullptr) return called;
-  if (!defined.empty()) fail(name.place, "the arguments do not fit the parameters of {}", name.text);
+  if (!defined.empty())
+    fail(name.place, "the arguments do not fit the parameters of {}", name.text);
   if (const Term* term = builtIn(name.text, name.place, arguments)) return term;
   unknown(name, scope);
 }
@@ -142,7 +148,8 @@ const Term* Resolver::builtIn(std::string_view name, const Place& place, Terms& 
   const PredicateSet named = builtInRules_->meaningOf(name);
   Terms conjuncts;
   for (PredicateId id = 0; id < named.size(); ++id) {
-    if (named[id]) conjuncts.push_back(terms.make(Op::Predicate, 0, {}, static_cast<std::int64_t>(id)));
+    if (named[id])
+      conjuncts.push_back(terms.make(Op::Predicate, 0, {}, static_cast<std::int64_t>(id)));
   }
   return conjuncts.empty() ? nullptr : terms.make(Op::And, 0, conjuncts);
 }

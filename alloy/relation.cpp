@@ -15,7 +15,8 @@ constexpr std::size_t kMaxTuples = 8'000'000;
 template <class WeightOf>
 Relation total(const Relation& tuples, WeightOf weightOf) {
   std::int64_t certain = 0;
-  tuples.forEach([&](Tuple tuple, Bit present) { certain += present.isTrue() ? weightOf(tuple) : 0; });
+  tuples.forEach(
+      [&](Tuple tuple, Bit present) { certain += present.isTrue() ? weightOf(tuple) : 0; });
   Relation number = Relation::only(integerAtom(certain));
   tuples.forEach([&](Tuple tuple, Bit present) {
     if (present.isTrue()) return;
@@ -72,8 +73,10 @@ Relation join(const Relation& left, const Relation& right, unsigned rightArity) 
   std::vector<Relation::Member> joined;
   left.forEach([&](Tuple head, Bit hasHead) {
     const Tuple start = concatenated(lastAtom(head), 0, tailArity);
-    for (const auto& [tail, hasTail] : right.between(start, start + concatenated(1, 0, tailArity))) {
-      joined.push_back({concatenated(head >> kAtomBits, tail - start, tailArity), hasHead && hasTail});
+    for (const auto& [tail, hasTail] :
+         right.between(start, start + concatenated(1, 0, tailArity))) {
+      joined.push_back(
+          {concatenated(head >> kAtomBits, tail - start, tailArity), hasHead && hasTail});
     }
     requireRoom(joined.size());
   });
@@ -91,9 +94,8 @@ Relation transposed(const Relation& pairs) {
 // Warshall's method. Later atoms go first, as most edges run forwards.
 Relation closure(const Relation& pairs) {
   std::map<Tuple, Relation, std::greater<>> rows;
-  pairs.forEach([&](Tuple pair, Bit present) {
-    rows[firstAtom(pair, 2)].append(lastAtom(pair), present);
-  });
+  pairs.forEach(
+      [&](Tuple pair, Bit present) { rows[firstAtom(pair, 2)].append(lastAtom(pair), present); });
   std::size_t tuples = pairs.members().size();
   for (const auto& [via, onward] : rows) {
     for (auto& [from, row] : rows) {
@@ -115,7 +117,8 @@ Relation closure(const Relation& pairs) {
 
 Relation overridden(const Relation& base, const Relation& replacement, unsigned arity) {
   Relation keys;
-  replacement.forEach([&](Tuple tuple, Bit present) { keys.append(firstAtom(tuple, arity), present); });
+  replacement.forEach(
+      [&](Tuple tuple, Bit present) { keys.append(firstAtom(tuple, arity), present); });
   return base.where([&](Tuple tuple) { return !keys.has(firstAtom(tuple, arity)); }) | replacement;
 }
 

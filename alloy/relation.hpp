@@ -20,7 +20,9 @@ constexpr Tuple concatenated(Tuple left, Tuple right, unsigned rightArity = 1) {
   return left << (kAtomBits * rightArity) | right;
 }
 constexpr Tuple lastAtom(Tuple tuple) { return tuple & ((Tuple{1} << kAtomBits) - 1); }
-constexpr Tuple firstAtom(Tuple tuple, unsigned arity) { return tuple >> (kAtomBits * (arity - 1)); }
+constexpr Tuple firstAtom(Tuple tuple, unsigned arity) {
+  return tuple >> (kAtomBits * (arity - 1));
+}
 
 // A block's atom is its number; integers lie above all blocks.
 constexpr bool isBlock(Tuple atom) { return atom < kMaxBlocks; }

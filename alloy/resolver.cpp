@@ -59,7 +59,8 @@ const Term* Resolver::resolve(const Expression& expression, Scope& scope, Terms 
   }
   const Term* term = expression.form == Form::Name ? name(expression, scope, arguments)
                                                    : resolveWhole(expression, scope);
-  for (const Term* argument : arguments) term = terms.apply(".", {argument, term}, expression.place);
+  for (const Term* argument : arguments)
+    term = terms.apply(".", {argument, term}, expression.place);
   DepthGuard::require(term->height, expression.place);
   return term;
 }
@@ -95,7 +96,8 @@ const Term* Resolver::quantified(const Expression& binder, Scope& scope) {
   Terms domains;
   for (const Declaration& declaration : binder.declarations) {
     const Term* domain = resolve(declaration.bound, scope);
-    if (domain->arity > 1 || (!declaration.multiplicity.empty() && declaration.multiplicity != "one")) {
+    if (domain->arity > 1 ||
+        (!declaration.multiplicity.empty() && declaration.multiplicity != "one")) {
       unsupported(declaration.bound.place, "quantifying over sets or relations");
     }
     terms.set(domain, declaration.bound.place);
@@ -164,7 +166,8 @@ const Term* Resolver::body(const Candidate& callee, const std::vector<unsigned>&
   if (definition.paragraph == Paragraph::Function && term->arity == 0) {
     fail(definition.place, "the function {} yields a formula", definition.name);
   }
-  if (definition.paragraph == Paragraph::Predicate || definition.paragraph == Paragraph::Assertion) {
+  if (definition.paragraph == Paragraph::Predicate ||
+      definition.paragraph == Paragraph::Assertion) {
     terms.formula(term, definition.body.place);
   }
   return known->second = term;

@@ -84,7 +84,8 @@ std::vector<std::string> fieldsOf(std::string_view signature) {
 std::string impliedFact(const Signature& signature) {
   const Shape& shape = *shapeOf(signature.name);
   std::string fact = fmt::format("{} in Block", shape.name);
-  if (!signature.multiplicity.empty()) fact += fmt::format(" && {} {}", signature.multiplicity, shape.name);
+  if (!signature.multiplicity.empty())
+    fact += fmt::format(" && {} {}", signature.multiplicity, shape.name);
   if (signature.isAbstract && !shape.children.empty()) {
     fact += fmt::format(" && {} in {}", shape.name, shape.children);
   }

@@ -7,7 +7,8 @@
 
 namespace cfgsmith::alloy {
 
-// Throws an InputError at the first signature or field that is not the model's, or if one is missing.
+// Throws an InputError at the first signature or field that is not the model's, or if one is
+// missing.
 void requireModelSignatures(std::span<const Signature* const> declared, const std::string& source);
 
 // A signature's own and inherited fields.

@@ -35,9 +35,7 @@ inline constexpr unsigned kMaxDepth = 400;
 
 class DepthGuard {
  public:
-  DepthGuard(unsigned& depth, const Place& place) : depth_(depth) {
-    require(++depth_, place);
-  }
+  DepthGuard(unsigned& depth, const Place& place) : depth_(depth) { require(++depth_, place); }
   ~DepthGuard() { --depth_; }
   DepthGuard(const DepthGuard&) = delete;
   DepthGuard& operator=(const DepthGuard&) = delete;

@@ -127,7 +127,8 @@ const Term* TermBuilder::comparison(std::string_view symbol, const Terms& operan
   return make(symbol == "in" ? Op::In : Op::Equal, 0, operands);
 }
 
-const Term* TermBuilder::binary(std::string_view symbol, const Terms& operands, const Place& place) {
+const Term* TermBuilder::binary(std::string_view symbol, const Terms& operands,
+                                const Place& place) {
   const unsigned left = operands[0]->arity;
   const unsigned right = operands[1]->arity;
   if (symbol == "->") return make(Op::Product, left + right, operands);

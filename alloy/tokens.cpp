@@ -24,13 +24,13 @@ constexpr auto kSymbols = std::to_array<std::string_view>(
      ".",   ",",   ":",  "@",  "(",  ")",  "[",  "]",  "{",  "}",  ";"});
 
 constexpr auto kKeywords = std::to_array<std::string_view>(
-    {"abstract", "all",  "as",  "assert", "but",  "check", "disj",   "else", "enum", "exactly",
-     "expect",   "extends", "fact", "for", "fun", "in",    "let",    "lone", "module", "no",
-     "one",      "open", "pred", "private", "run", "seq",  "set",    "sig",  "some", "sum"});
+    {"abstract", "all",     "as",   "assert",  "but", "check", "disj", "else", "enum",   "exactly",
+     "expect",   "extends", "fact", "for",     "fun", "in",    "let",  "lone", "module", "no",
+     "one",      "open",    "pred", "private", "run", "seq",   "set",  "sig",  "some",   "sum"});
 
-constexpr std::array kSynonyms{std::pair{"and"sv, "&&"sv},     std::pair{"or"sv, "||"sv},
-                               std::pair{"not"sv, "!"sv},      std::pair{"iff"sv, "<=>"sv},
-                               std::pair{"implies"sv, "=>"sv}, std::pair{"=<"sv, "<="sv},
+constexpr std::array kSynonyms{std::pair{"and"sv, "&&"sv},       std::pair{"or"sv, "||"sv},
+                               std::pair{"not"sv, "!"sv},        std::pair{"iff"sv, "<=>"sv},
+                               std::pair{"implies"sv, "=>"sv},   std::pair{"=<"sv, "<="sv},
                                std::pair{"disjoint"sv, "disj"sv}};
 
 // The length of the white space or comment at the start of `rest`; npos if a comment never ends.
@@ -88,7 +88,8 @@ bool isTemporal(std::string_view word) {
 Tokens::Tokens(std::string_view text, const std::string& source)
     : source_(std::make_shared<std::string>(source)) {
   Place here{source_};
-  if (text.size() > kMaxTextBytes) fail(here, "larger than the limit of {} MB", kMaxTextBytes >> 20);
+  if (text.size() > kMaxTextBytes)
+    fail(here, "larger than the limit of {} MB", kMaxTextBytes >> 20);
   for (std::string_view rest = withoutByteOrderMark(text); !rest.empty();) {
     std::size_t length = blankLength(rest);
     if (length == std::string_view::npos) fail(here, "this comment is never closed");

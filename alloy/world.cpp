@@ -29,7 +29,8 @@ struct Bridge {
   }
 
   static void appendRow(Tuple head, const Set& row, Relation& result) {
-    row.forEach([&](BlockId block, Bit present) { result.append(concatenated(head, block), present); });
+    row.forEach(
+        [&](BlockId block, Bit present) { result.append(concatenated(head, block), present); });
   }
   static Relation set(const Set& blocks) {
     Relation result;
@@ -82,8 +83,8 @@ struct Bridge {
   // The model follows no edge out of an unreachable block when it looks for an exit.
   [[nodiscard]] Set postDominated(BlockId block) const {
     const Set dead = g.blocks - g.reachable;
-    const Set ancestors = g.spread(
-        G::only(block).when(dead.some()), [&](BlockId to, const Set&) { return g.structuralPred[to]; });
+    const Set ancestors = g.spread(G::only(block).when(dead.some()),
+                                   [&](BlockId to, const Set&) { return g.structuralPred[to]; });
     return g.postDominated(block) | ((ancestors & dead) - (g.exits - G::only(block)));
   }
 
@@ -95,7 +96,8 @@ struct Bridge {
   // not all in a deeper construct.
   [[nodiscard]] Relation innermost(const Table<Set>& owners, const Table<Set>& constructs) const {
     const Set blocks = argument();
-    return set(filter(owners(blocks), [&](BlockId head) { return blocks.within(constructs[head]); }));
+    return set(
+        filter(owners(blocks), [&](BlockId head) { return blocks.within(constructs[head]); }));
   }
 };
 
@@ -116,12 +118,15 @@ constexpr auto kEntries = [] {
       {{"SelectionHeader", 1}, [](G& g, B b) { return b.set(g.selections); }},
       {{"SwitchBlock", 1}, [](G& g, B b) { return b.set(g.switches); }},
       {{"branch", 3},
-       [](G& g, B b) { return b.sequences([&](BlockId from, auto i) { return g.slot(from, i); }); }},
+       [](G& g, B b) {
+         return b.sequences([&](BlockId from, auto i) { return g.slot(from, i); });
+       }},
       {{"merge", 2}, [](G& g, B b) { return b.table(g.merge); }},
       {{"continue", 2}, [](G& g, B b) { return b.table(g.continueTarget); }},
 
       {{"StructurallyReachableBlock", 1}, [](G& g, B b) { return b.set(g.reachable); }},
-      {{"StructurallyUnreachableBlock", 1}, [](G& g, B b) { return b.set(g.blocks - g.reachable); }},
+      {{"StructurallyUnreachableBlock", 1},
+       [](G& g, B b) { return b.set(g.blocks - g.reachable); }},
       {{"branchSet", 2}, [](G& g, B b) { return b.table(g.succ); }},
       {{"stucturalBranch", 2}, [](G& g, B b) { return b.table(g.structuralSucc); }},
       {{"exitBlocks", 1}, [](G& g, B b) { return b.set(g.exits); }},
@@ -133,20 +138,27 @@ constexpr auto kEntries = [] {
       {{"structurallyPostDominates", 2},
        [](G&, B b) { return b.rows([&](BlockId block) { return b.postDominated(block); }); }},
       {{"backEdgeSeq", 3},
-       [](G&, B b) { return b.sequences([&](BlockId from, auto i) { return b.backEdgeSlot(from, i); }); }},
+       [](G&, B b) {
+         return b.sequences([&](BlockId from, auto i) { return b.backEdgeSlot(from, i); });
+       }},
       {{"backEdge", 2}, [](G& g, B b) { return b.table(g.backEdges()); }},
-      {{"selectionConstruct", 1, 1}, [](G& g, B b) { return b.set(g.selectionConstruct(b.argument())); }},
-      {{"continueConstruct", 1, 1}, [](G& g, B b) { return b.set(g.continueConstruct(b.argument())); }},
+      {{"selectionConstruct", 1, 1},
+       [](G& g, B b) { return b.set(g.selectionConstruct(b.argument())); }},
+      {{"continueConstruct", 1, 1},
+       [](G& g, B b) { return b.set(g.continueConstruct(b.argument())); }},
       {{"loopConstruct", 1, 1}, [](G& g, B b) { return b.set(g.loopConstruct(b.argument())); }},
       {{"caseConstruct", 1, 1}, [](G& g, B b) { return b.set(g.caseConstruct(b.argument())); }},
       {{"constructHeader", 1}, [](G& g, B b) { return b.set(g.constructHeaders()); }},
       {{"contains", 2}, [](G& g, B b) { return b.table(g.contains()); }},
       {{"exitEdge", 2}, [](G& g, B b) { return b.table(g.exitEdges()); }},
-      {{"outerInner", 2}, [](G& g, B b) { return b.nested(g.constructHeaders(), &G::nestedHeaders); }},
+      {{"outerInner", 2},
+       [](G& g, B b) { return b.nested(g.constructHeaders(), &G::nestedHeaders); }},
       {{"outerInnerLoop", 2}, [](G& g, B b) { return b.nested(g.loops, &G::nestedLoops); }},
       {{"outerInnerSW", 2}, [](G& g, B b) { return b.nested(g.switches, &G::nestedSwitches); }},
-      {{"outerInnerContinue", 2}, [](G& g, B b) { return b.nested(g.blocks, &G::nestedContinues); }},
-      {{"innermostLoop", 1, 1}, [](G& g, B b) { return b.innermost(g.innermostLoop(), g.loopConstructs()); }},
+      {{"outerInnerContinue", 2},
+       [](G& g, B b) { return b.nested(g.blocks, &G::nestedContinues); }},
+      {{"innermostLoop", 1, 1},
+       [](G& g, B b) { return b.innermost(g.innermostLoop(), g.loopConstructs()); }},
       {{"innermostContinue", 1, 1},
        [](G& g, B b) { return b.innermost(g.innermostContinue(), g.continueConstructs()); }},
       {{"innermostOpSwitch", 1, 1},
@@ -156,8 +168,10 @@ constexpr auto kEntries = [] {
          return b.innermost(g.innermostSwitch(), g.selectionConstructs()) |
                 b.set(filter(g.switches.when(!b.argument().some()), childless));
        }},
-      {{"innermostConstructHeader", 1, 1}, [](G& g, B b) { return b.set(g.innermostHeader(b.argument())); }},
-      {{"innermostConstr", 1, 1}, [](G& g, B b) { return b.set(g.innermostConstruct(b.argument())); }},
+      {{"innermostConstructHeader", 1, 1},
+       [](G& g, B b) { return b.set(g.innermostHeader(b.argument())); }},
+      {{"innermostConstr", 1, 1},
+       [](G& g, B b) { return b.set(g.innermostConstruct(b.argument())); }},
   });
 }();
 

@@ -18,9 +18,11 @@ void printFailures(const Imported& imported, const PredicateSet& failed, std::st
   for (const Failure& failure : explain(imported.graph, failed)) {
     std::string ids;
     for (const BlockId block : imported.labels.empty() ? std::vector<BlockId>() : failure.blocks) {
-      ids += fmt::format("{}block {} is %{}", ids.empty() ? " (" : ", ", block, imported.labels[block]);
+      ids += fmt::format("{}block {} is %{}", ids.empty() ? " (" : ", ", block,
+                         imported.labels[block]);
     }
-    print(fmt::format("  {}{}: {}{}{}.\n", prefix, predicates()[failure.predicate].name, failure.sentence, ids, ids.empty() ? "" : ")"));
+    print(fmt::format("  {}{}: {}{}{}.\n", prefix, predicates()[failure.predicate].name,
+                      failure.sentence, ids, ids.empty() ? "" : ")"));
   }
 }
 
@@ -45,12 +47,17 @@ class Check : public Subcommand {
       if (model->none() == verdict.valid()) model.reset();
     }
     if (json_) {
-      print(fmt::format("{{\"valid\":{},\"broken\":{},\"unmet\":{}{}{}}}\n", verdict.valid(), jsonNames(verdict.broken), jsonNames(verdict.unmet),
+      print(fmt::format("{{\"valid\":{},\"broken\":{},\"unmet\":{}{}{}}}\n", verdict.valid(),
+                        jsonNames(verdict.broken), jsonNames(verdict.unmet),
                         verdict.unclear.any() ? ",\"unclear\":" + jsonNames(verdict.unclear) : "",
-                        model ? fmt::format(",\"model\":{{\"valid\":{},\"broken\":{}}}", model->none(), jsonNames(*model)) : ""));
+                        model ? fmt::format(",\"model\":{{\"valid\":{},\"broken\":{}}}",
+                                            model->none(), jsonNames(*model))
+                              : ""));
     } else {
       print(fmt::format("{}: {}\n", printable(imported.origin),
-                        !verdict.valid() ? "invalid" : verdict.unclear.any() ? "breaks no rule, but the specification is unclear" : "valid"));
+                        !verdict.valid()        ? "invalid"
+                        : verdict.unclear.any() ? "breaks no rule, but the specification is unclear"
+                                                : "valid"));
       printFailures(imported, verdict.broken | verdict.unclear, "");
       if (model && model->none()) print("  The Alloy model differs: it finds the graph valid.\n");
       if (model) printFailures(imported, *model, "The Alloy model differs: ");
@@ -66,7 +73,8 @@ class Check : public Subcommand {
 }  // namespace
 
 SubcommandEntry checkCommand() {
-  return {"check", "Say which rules each graph breaks, and where", "shader.spv graphs.jsonl", std::make_unique<Check>()};
+  return {"check", "Say which rules each graph breaks, and where", "shader.spv graphs.jsonl",
+          std::make_unique<Check>()};
 }
 
 }  // namespace cfgsmith::cli

@@ -14,17 +14,20 @@ class Corpus : public Subcommand {
   void declare(Options& options) override {
     options
         .choice("action", action_, {"import", "merge", "distil", "export"},
-                "import and merge print the distinct graphs; distil prints a small set with the same coverage; export writes "
+                "import and merge print the distinct graphs; distil prints a small set with the "
+                "same coverage; export writes "
                 "Amber tests for the Vulkan CTS")
         .required();
     inputs_.declare(options);
     options.number("--count", atLeast_, 0, kAnyNumber, "For distil: keep at least this many")
         .text("--out", folder_, "For export: the folder")
-        .number("--seed", seed_, 0, kAnyNumber, "For export: decides features and paths (default: 0)");
+        .number("--seed", seed_, 0, kAnyNumber,
+                "For export: decides features and paths (default: 0)");
   }
 
   Exit run() override {
-    if ((action_ == "export") == folder_.empty()) throw InputError("corpus export needs --out, and the other actions print graphs");
+    if ((action_ == "export") == folder_.empty())
+      throw InputError("corpus export needs --out, and the other actions print graphs");
     if (action_ == "export") return exportTests();
     std::vector<Graph> graphs;
     const Exit status = forEachDistinct([&](const Imported& imported) {
@@ -42,7 +45,8 @@ class Corpus : public Subcommand {
   Exit forEachDistinct(const std::function<Exit(const Imported&)>& handle) const {
     absl::flat_hash_set<std::uint64_t> seen;
     return inputs_.forEach([&](const Imported& imported) {
-      return seen.insert(fingerprint(canonical(imported.graph))).second ? handle(imported) : Exit::Success;
+      return seen.insert(fingerprint(canonical(imported.graph))).second ? handle(imported)
+                                                                        : Exit::Success;
     });
   }
 
@@ -50,8 +54,10 @@ class Corpus : public Subcommand {
     CtsExport tests(folder_, seed_);
     const Exit status = forEachDistinct([&](const Imported& imported) {
       const std::filesystem::path file = imported.origin.substr(0, imported.origin.rfind(':'));
-      const bool isFinding = file.filename() == "graph.json" && exists(file.parent_path() / "finding.json");
-      const std::optional<std::string> obstacle = isFinding ? tests.add(Finding::load(file.parent_path())) : tests.add(imported.graph);
+      const bool isFinding =
+          file.filename() == "graph.json" && exists(file.parent_path() / "finding.json");
+      const std::optional<std::string> obstacle =
+          isFinding ? tests.add(Finding::load(file.parent_path())) : tests.add(imported.graph);
       if (obstacle) say("{}: left out, as {}.", imported.origin, *obstacle);
       return obstacle ? Exit::Negative : Exit::Success;
     });
@@ -69,7 +75,8 @@ class Corpus : public Subcommand {
 }  // namespace
 
 SubcommandEntry corpusCommand() {
-  return {"corpus", "Import, merge, distil or export graphs", "distil graphs.jsonl shaders/ --count 500", std::make_unique<Corpus>()};
+  return {"corpus", "Import, merge, distil or export graphs",
+          "distil graphs.jsonl shaders/ --count 500", std::make_unique<Corpus>()};
 }
 
 }  // namespace cfgsmith::cli

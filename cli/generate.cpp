@@ -38,7 +38,8 @@ class Generate : public Subcommand {
 
 SubcommandEntry generateCommand() {
   return {"generate", "Print distinct graphs, valid or not",
-          "--blocks 12 --count 100 --where 'Valid && #LoopHeader = 2'", std::make_unique<Generate>()};
+          "--blocks 12 --count 100 --where 'Valid && #LoopHeader = 2'",
+          std::make_unique<Generate>()};
 }
 
 }  // namespace cfgsmith::cli

@@ -36,7 +36,8 @@ Exit report(const Delivery& delivery, bool all) {
     return Exit::Success;
   }
   say("{} after {} graphs. That does not show that there are no {}.",
-      delivery.end == OutOfTime ? "Time ran out" : "The search gave up, at a size too large to decide,",
+      delivery.end == OutOfTime ? "Time ran out"
+                                : "The search gave up, at a size too large to decide,",
       delivery.count, delivery.count == 0 ? "such graphs" : "more");
   const bool answered = delivery.count > 0 && !all && delivery.end == OutOfTime;
   return answered ? Exit::Success : Exit::OutOfTime;
@@ -45,11 +46,14 @@ Exit report(const Delivery& delivery, bool all) {
 }  // namespace
 
 void Generation::declare(Options& options) {
-  options.number("--count", count_, 0, kAnyNumber, "How many graphs (default: 1, or all that --time allows)")
+  options
+      .number("--count", count_, 0, kAnyNumber,
+              "How many graphs (default: 1, or all that --time allows)")
       .flag("--all", all_, "Print every such graph, then stop")
       .duration("--time", time_, "Stop after this long, such as 30s, 10m or 8h")
       .number("--seed", seed_, 0, kAnyNumber, "The same seed gives the same graphs (default: 0)")
-      .number("--jobs", jobs_, 1, kMostJobs, "Threads; the output does not depend on it (default: all cores)")
+      .number("--jobs", jobs_, 1, kMostJobs,
+              "Threads; the output does not depend on it (default: all cores)")
       .choice("--engine", engine_, {"default", "z3"}, "z3 takes every graph from the solver");
 }
 

@@ -11,7 +11,11 @@ struct Inputs {
   std::vector<std::string> paths;
 
   void declare(Options& options) {
-    options.texts("files", paths, "Graph lines, Alloy XML, SPIR-V, AmberScript, folders of them, or - for standard input").required();
+    options
+        .texts(
+            "files", paths,
+            "Graph lines, Alloy XML, SPIR-V, AmberScript, folders of them, or - for standard input")
+        .required();
   }
 
   // Bad files are named and skipped. They turn the status into BadInput.

@@ -10,8 +10,9 @@ int main(int argc, char** argv) {
   std::ios::sync_with_stdio(false);
   try {
     std::vector<SubcommandEntry> entries;
-    for (const auto make : {generateCommand, runCommand, checkCommand, statsCommand, emitCommand, traceCommand, targetsCommand,
-                            fuzzCommand, replayCommand, reportCommand, mergeCommand, corpusCommand, workerCommand}) {
+    for (const auto make : {generateCommand, runCommand, checkCommand, statsCommand, emitCommand,
+                            traceCommand, targetsCommand, fuzzCommand, replayCommand, reportCommand,
+                            mergeCommand, corpusCommand, workerCommand}) {
       entries.push_back(make());
     }
     const Exit status = dispatch(std::move(entries), cfgsmith::versions, argc, argv);

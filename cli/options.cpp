@@ -22,7 +22,8 @@ Options& Options::text(const std::string& name, std::string& target, const std::
 Options& Options::texts(const std::string& name, std::vector<std::string>& target,
                         const std::string& help) {
   // The library would read a value in [brackets] as a list.
-  auto* option = app_.add_option_function<std::string>(name, [](const std::string&) {}, help);
+  auto* option = app_.add_option_function<std::string>(
+      name, [](const std::string&) {}, help);
   option->take_all()->each([&target](const std::string& value) { target.push_back(value); });
   if (option->get_positional()) option->expected(1, -1);
   return *this;
@@ -49,16 +50,19 @@ Options& Options::duration(const std::string& name, std::optional<Seconds>& targ
 
 Options& Options::version(std::optional<SpirvVersion>& target, const std::string& help) {
   std::vector<std::string> known;
-  for (unsigned minor = 0; minor <= kNewestSpirv.minor; ++minor) known.push_back(fmt::format("1.{}", minor));
+  for (unsigned minor = 0; minor <= kNewestSpirv.minor; ++minor)
+    known.push_back(fmt::format("1.{}", minor));
   const auto parse = [&target](const std::string& text) {
     target = SpirvVersion{static_cast<unsigned>(text.back() - '0')};
   };
-  app_.add_option_function<std::string>("--spirv-version", parse, help)->check(CLI::IsMember(known));
+  app_.add_option_function<std::string>("--spirv-version", parse, help)
+      ->check(CLI::IsMember(known));
   return *this;
 }
 
 Options& Options::anyNumber(const std::string& name, std::uint64_t low, std::uint64_t high,
-                            const std::string& help, const std::function<void(std::uint64_t)>& store) {
+                            const std::string& help,
+                            const std::function<void(std::uint64_t)>& store) {
   const auto parse = [=](const std::string& text) {
     std::uint64_t value = 0;
     if (!absl::SimpleAtoi(text, &value) || value < low || value > high) {

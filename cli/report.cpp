@@ -14,7 +14,9 @@ class Report : public Subcommand {
  private:
   void declare(Options& options) override {
     if (merges_) options.texts("shards", shards_, "Campaigns' folders").required();
-    options.text(merges_ ? "--out" : "folder", folder_, merges_ ? "The folder for the merged campaign" : "A campaign's folder")
+    options
+        .text(merges_ ? "--out" : "folder", folder_,
+              merges_ ? "The folder for the merged campaign" : "A campaign's folder")
         .required()
         .text("--known", known_, "A known-issues file, in place of the one that the campaign used")
         .flag("--json", json_, "Print the summary as JSON");
@@ -42,11 +44,13 @@ class Report : public Subcommand {
 }  // namespace
 
 SubcommandEntry reportCommand() {
-  return {"report", "Summarise a campaign, and write its HTML and JUnit reports", "findings", std::make_unique<Report>(false)};
+  return {"report", "Summarise a campaign, and write its HTML and JUnit reports", "findings",
+          std::make_unique<Report>(false)};
 }
 
 SubcommandEntry mergeCommand() {
-  return {"merge", "Merge shards into one campaign and report", "night/shard-* --out night/all", std::make_unique<Report>(true)};
+  return {"merge", "Merge shards into one campaign and report", "night/shard-* --out night/all",
+          std::make_unique<Report>(true)};
 }
 
 }  // namespace cfgsmith::cli

@@ -12,7 +12,8 @@ struct RuleOptions {
   void declare(Options& options, const std::string& defaultHelp) {
     options
         .choice("--rules", name, {"alloy", "spirv"},
-                "The Alloy model as written, or the specification's rules (default: " + defaultHelp + ")")
+                "The Alloy model as written, or the specification's rules (default: " +
+                    defaultHelp + ")")
         .version(version, "The version for --rules spirv (default: a module's own, else 1.0)");
   }
 

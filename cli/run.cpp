@@ -9,8 +9,9 @@ namespace {
 std::string describe(const alloy::Command& command) {
   std::string scopes;
   for (const alloy::Scope& scope : command.scopes) {
-    scopes += fmt::format("{}{}{}{}{}", scopes.empty() ? " for " : ", ", scope.exact ? "exactly " : "",
-                          scope.size, scope.name.empty() ? "" : " ", scope.name);
+    scopes +=
+        fmt::format("{}{}{}{}{}", scopes.empty() ? " for " : ", ", scope.exact ? "exactly " : "",
+                    scope.size, scope.name.empty() ? "" : " ", scope.name);
   }
   return fmt::format("{} {}{} (line {})", command.isCheck ? "check" : "run", command.name, scopes,
                      command.place.line);
@@ -48,8 +49,8 @@ class Run : public Subcommand {
 }  // namespace
 
 SubcommandEntry runCommand() {
-  return {"run", "Run a command of an Alloy file", "StructuredDominanceCFG.als --command 1 --count 100",
-          std::make_unique<Run>()};
+  return {"run", "Run a command of an Alloy file",
+          "StructuredDominanceCFG.als --command 1 --count 100", std::make_unique<Run>()};
 }
 
 }  // namespace cfgsmith::cli

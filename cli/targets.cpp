@@ -12,20 +12,26 @@ class Targets : public Subcommand {
     constexpr std::array kRoles{"validates", "executes", "compiles", "transforms"};
     const auto list = [&](const std::vector<TargetInfo>& targets, std::string_view remark) {
       for (const auto& [name, description] : targets) {
-        print(fmt::format("{}\t{}{}\t{}\n", name, kRoles.at(static_cast<std::size_t>(description.role)), remark, description.version));
+        print(fmt::format("{}\t{}{}\t{}\n", name,
+                          kRoles.at(static_cast<std::size_t>(description.role)), remark,
+                          description.version));
       }
     };
     const std::vector<TargetInfo> targets = discoverTargets({});
     list(targets, "");
     for (const char* name : {"radv", "amber"}) list(tryTarget(name, {}), ", if named");
-    const auto executes = [](const TargetInfo& target) { return target.description.role == TargetRole::Executor; };
+    const auto executes = [](const TargetInfo& target) {
+      return target.description.role == TargetRole::Executor;
+    };
     if (std::ranges::none_of(targets, executes)) say("{}", kHowToGetADriver);
     return Exit::Success;
   }
 };
 
 class Serve : public Subcommand {
-  void declare(Options& options) override { options.text("target", target_, "").required().text("scratch", scratch_, "").required(); }
+  void declare(Options& options) override {
+    options.text("target", target_, "").required().text("scratch", scratch_, "").required();
+  }
   Exit run() override { serve(target_, scratch_); }
 
   std::string target_;
@@ -34,7 +40,9 @@ class Serve : public Subcommand {
 
 }  // namespace
 
-SubcommandEntry targetsCommand() { return {"targets", "List the targets that this machine offers", "", std::make_unique<Targets>()}; }
+SubcommandEntry targetsCommand() {
+  return {"targets", "List the targets that this machine offers", "", std::make_unique<Targets>()};
+}
 
 SubcommandEntry workerCommand() { return {"worker", "", "", std::make_unique<Serve>()}; }
 

@@ -13,7 +13,8 @@ namespace {
 std::vector<BlockId> parsePath(const std::string& text) {
   std::vector<BlockId> path;
   for (const std::string& item : commaSeparated({text})) {
-    if (!absl::SimpleAtoi(item, &path.emplace_back())) throw InputError("--path: '{}' is not a block number", item);
+    if (!absl::SimpleAtoi(item, &path.emplace_back()))
+      throw InputError("--path: '{}' is not a block number", item);
   }
   return path;
 }
@@ -34,7 +35,8 @@ std::optional<Graph> testableGraph(const Imported& imported) {
   std::ranges::sort(reachable);
   Graph trimmed = reordered(graph, reachable);
   if (trimmed.size() < graph.size()) {
-    say("{}: the test leaves out the unreachable blocks, which the specification may not allow.", origin);
+    say("{}: the test leaves out the unreachable blocks, which the specification may not allow.",
+        origin);
   }
   if (const auto doubts = explain(trimmed, kSpecification); !doubts.empty()) {
     say("{}: valid in the model, but a driver may refuse it: {}.", origin, doubts[0].sentence);
@@ -49,9 +51,11 @@ void TestOptions::declare(Options& options) {
   for (const FeatureInfo& feature : kFeatures) names.push_back(feature.name);
   options.number("--seed", seed_, 0, kAnyNumber, "Decides features and paths (default: 0)")
       .text("--features", features_,
-            fmt::format("portable or any, for a random mix; none; or a list of: {}", fmt::join(names, ", ")))
+            fmt::format("portable or any, for a random mix; none; or a list of: {}",
+                        fmt::join(names, ", ")))
       .version(version_, "The SPIR-V version to write (default: 1.0)")
-      .texts("--path", paths_, "The blocks that one invocation visits, such as 0,1,2,1,3; may repeat");
+      .texts("--path", paths_,
+             "The blocks that one invocation visits, such as 0,1,2,1,3; may repeat");
 }
 
 std::vector<BlockId> TestOptions::firstPath(const Graph& graph) const {
@@ -61,7 +65,8 @@ std::vector<BlockId> TestOptions::firstPath(const Graph& graph) const {
   return path;
 }
 
-std::optional<Recipe> TestOptions::recipeFor(const Imported& imported, std::uint64_t index, bool forAmber) const {
+std::optional<Recipe> TestOptions::recipeFor(const Imported& imported, std::uint64_t index,
+                                             bool forAmber) const {
   Random random(seed_, index);
   const bool drawn = features_ == "portable" || features_ == "any";
   Features features = drawn                 ? Features::draw(random, features_ == "portable")
@@ -70,7 +75,8 @@ std::optional<Recipe> TestOptions::recipeFor(const Imported& imported, std::uint
   if (drawn && forAmber) features = features.without(kBeyondAmber);
   if (!paths_.empty()) {
     using enum Feature;
-    const Features steering{Constants, SpecConstants, UniformConditions, CountedLoops, Calls, Lockstep};
+    const Features steering{Constants,    SpecConstants, UniformConditions,
+                            CountedLoops, Calls,         Lockstep};
     if (!drawn && features.without(steering) != features) {
       throw InputError("--path cannot go with the features {}", fmt::join(steering.names(), ", "));
     }
@@ -79,7 +85,8 @@ std::optional<Recipe> TestOptions::recipeFor(const Imported& imported, std::uint
   std::optional<Graph> graph = testableGraph(imported);
   if (!graph) return std::nullopt;
   Recipe recipe = Recipe::of(std::move(*graph), features, version(), random.next());
-  for (const std::string& path : paths_) recipe.choices.push_back(choicesAlong(recipe.subject(), parsePath(path)));
+  for (const std::string& path : paths_)
+    recipe.choices.push_back(choicesAlong(recipe.subject(), parsePath(path)));
   return recipe;
 }
 

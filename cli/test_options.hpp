@@ -12,7 +12,8 @@ class TestOptions {
   void declare(Options& options);
 
   // Nothing, with a message, for a graph that is not valid. `index` varies the test by graph.
-  [[nodiscard]] std::optional<Recipe> recipeFor(const Imported& imported, std::uint64_t index, bool forAmber) const;
+  [[nodiscard]] std::optional<Recipe> recipeFor(const Imported& imported, std::uint64_t index,
+                                                bool forAmber) const;
   [[nodiscard]] std::vector<BlockId> firstPath(const Graph& graph) const;
   [[nodiscard]] SpirvVersion version() const { return version_.value_or(SpirvVersion()); }
 

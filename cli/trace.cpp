@@ -24,8 +24,10 @@ class Trace : public Subcommand {
       if (!recipe) return Exit::Negative;
       const Program program = makeProgram(*recipe);
       const std::uint32_t count = program.invocations();
-      print(fmt::format("{}: {}\n", printable(imported.origin), count == 0 ? "no path terminates" : fmt::format("{} invocations", count)));
-      if (count > 0 && only_ >= count) throw InputError("--invocation: the test has only {}, counted from 0", count);
+      print(fmt::format("{}: {}\n", printable(imported.origin),
+                        count == 0 ? "no path terminates" : fmt::format("{} invocations", count)));
+      if (count > 0 && only_ >= count)
+        throw InputError("--invocation: the test has only {}, counted from 0", count);
       for (std::uint32_t invocation = 0; invocation < count; ++invocation) {
         if (only_.value_or(invocation) == invocation) printInvocation(program, invocation);
       }
@@ -55,7 +57,8 @@ class Trace : public Subcommand {
 }  // namespace
 
 SubcommandEntry traceCommand() {
-  return {"trace", "Run a graph's test on the reference interpreter", "graph.json --invocation 3 --step", std::make_unique<Trace>()};
+  return {"trace", "Run a graph's test on the reference interpreter",
+          "graph.json --invocation 3 --step", std::make_unique<Trace>()};
 }
 
 }  // namespace cfgsmith::cli

@@ -17,25 +17,43 @@ std::vector<std::string> wordsOf(std::string_view text) {
 }
 
 SpirvVersion versionNamed(std::string_view environment) {
-  static const std::map<std::string_view, unsigned> kVulkan{{"vulkan1.1", 3}, {"vulkan1.2", 5}, {"vulkan1.3", 6}, {"vulkan1.4", 6}};
+  static const std::map<std::string_view, unsigned> kVulkan{
+      {"vulkan1.1", 3}, {"vulkan1.2", 5}, {"vulkan1.3", 6}, {"vulkan1.4", 6}};
   if (const auto found = kVulkan.find(environment); found != kVulkan.end()) return {found->second};
   return std::min(SpirvVersion{static_cast<unsigned>(environment.back() - '0')}, kNewestSpirv);
 }
 
 Words compileWithGlslang(const AmberShader& shader) {
-  static const std::map<std::string_view, std::string> kStages{
-      {"vertex", "vert"},  {"fragment", "frag"},     {"compute", "comp"},          {"geometry", "geom"},
-      {"tessellation_control", "tesc"}, {"tessellation_evaluation", "tese"}, {"ray_generation", "rgen"},
-      {"any_hit", "rahit"}, {"closest_hit", "rchit"}, {"miss", "rmiss"}, {"intersection", "rint"}, {"callable", "rcall"}};
+  static const std::map<std::string_view, std::string> kStages{{"vertex", "vert"},
+                                                               {"fragment", "frag"},
+                                                               {"compute", "comp"},
+                                                               {"geometry", "geom"},
+                                                               {"tessellation_control", "tesc"},
+                                                               {"tessellation_evaluation", "tese"},
+                                                               {"ray_generation", "rgen"},
+                                                               {"any_hit", "rahit"},
+                                                               {"closest_hit", "rchit"},
+                                                               {"miss", "rmiss"},
+                                                               {"intersection", "rint"},
+                                                               {"callable", "rcall"}};
   const auto stage = kStages.find(shader.stage);
-  if (stage == kStages.end()) throw InputError("{}: '{:.40}' is not a shader stage", shader.firstLine, shader.stage);
+  if (stage == kStages.end())
+    throw InputError("{}: '{:.40}' is not a shader stage", shader.firstLine, shader.stage);
   const ScratchFolder folder;
   writeFile(folder / "shader", shader.text);
-  std::vector<std::string> command{"glslangValidator", "-V", "-S", stage->second, "--target-env",
-                                   fmt::format("spirv1.{}", shader.version.minor), "-o", folder / "shader.spv", folder / "shader"};
+  std::vector<std::string> command{"glslangValidator",
+                                   "-V",
+                                   "-S",
+                                   stage->second,
+                                   "--target-env",
+                                   fmt::format("spirv1.{}", shader.version.minor),
+                                   "-o",
+                                   folder / "shader.spv",
+                                   folder / "shader"};
   if (shader.format == "HLSL") command.insert(command.end(), {"-D", "-e", "main"});
   const ProcessEnd end = runProcess(command, Deadline(Seconds(60)));
-  if (!end.succeeded()) throw InputError("{}: glslang rejects the shader: {:.300}", shader.firstLine, end.output);
+  if (!end.succeeded())
+    throw InputError("{}: glslang rejects the shader: {:.300}", shader.firstLine, end.output);
   return moduleFromBytes(readFile(folder / "shader.spv"));
 }
 
@@ -45,11 +63,13 @@ Words AmberShader::compile() const {
   if (format == "SPIRV-ASM") return assemble(text, version, firstLine);
   if (format == "GLSL" || format == "HLSL") return compileWithGlslang(*this);
   if (format == "SPIRV-BIN") return moduleFromBytes(text);
-  if (format != "SPIRV-HEX") throw InputError("{}: cannot read a shader in {:.40}", firstLine, format);
+  if (format != "SPIRV-HEX")
+    throw InputError("{}: cannot read a shader in {:.40}", firstLine, format);
   std::string bytes;
   for (const std::string& word : wordsOf(text)) {
     std::uint32_t byte = 0;
-    if (!absl::SimpleHexAtoi(word, &byte) || byte > 0xff) throw InputError("{}: '{:.40}' is not a byte", firstLine, word);
+    if (!absl::SimpleHexAtoi(word, &byte) || byte > 0xff)
+      throw InputError("{}: '{:.40}' is not a byte", firstLine, word);
     bytes += static_cast<char>(byte);
   }
   return moduleFromBytes(bytes);
@@ -67,7 +87,8 @@ std::vector<AmberShader> amberShaders(std::string_view script, const std::string
   };
   // As in Amber, a body stops at the first END, wherever that is.
   const auto takeBody = [&] {
-    if (script.find("END") == std::string_view::npos) throw InputError("{}:{}: this has no END", source, line);
+    if (script.find("END") == std::string_view::npos)
+      throw InputError("{}:{}: this has no END", source, line);
     return std::string(take(script.find("END")));
   };
   while (!script.empty()) {
@@ -84,7 +105,9 @@ std::vector<AmberShader> amberShaders(std::string_view script, const std::string
         continue;
       }
       isInline = false;
-      shader.text = virtualFiles.contains(value) ? virtualFiles[value] : readFile(std::filesystem::path(source).parent_path() / value);
+      shader.text = virtualFiles.contains(value)
+                        ? virtualFiles[value]
+                        : readFile(std::filesystem::path(source).parent_path() / value);
     }
     if (isInline) shader.text = takeBody();
     shaders.push_back(std::move(shader));

@@ -8,7 +8,10 @@
 
 namespace cfgsmith {
 
-CtsExport::CtsExport(std::filesystem::path folder, std::uint64_t seed) : folder_(std::move(folder)), seed_(seed) { createFolder(folder_); }
+CtsExport::CtsExport(std::filesystem::path folder, std::uint64_t seed)
+    : folder_(std::move(folder)), seed_(seed) {
+  createFolder(folder_);
+}
 
 std::optional<std::string> CtsExport::add(const Graph& graph) {
   if (!clearlyValid(graph)) return "the specification does not clearly allow it";
@@ -26,14 +29,19 @@ std::optional<std::string> CtsExport::write(const Recipe& recipe, const Test& te
   if (!amberCanExpress(test)) return "AmberScript cannot express its test";
   if (validationError(test.module)) return "spirv-val rejects it";
   const Graph& graph = recipe.subject();
-  const std::string name = fmt::format("cfg-{}-blocks-{:016x}", graph.size(), fingerprint(canonical(graph)));
-  const std::string why = test.invocations == 0
-                              ? "The test passes because the control flow is valid, so the shader must compile."
-                              : "The test passes because the control flow is valid, every invocation's path is fixed by\n"
-                                "its input and ends, and the expected values are the blocks along those paths.";
+  const std::string name =
+      fmt::format("cfg-{}-blocks-{:016x}", graph.size(), fingerprint(canonical(graph)));
+  const std::string why =
+      test.invocations == 0
+          ? "The test passes because the control flow is valid, so the shader must compile."
+          : "The test passes because the control flow is valid, every invocation's path is fixed "
+            "by\n"
+            "its input and ends, and the expected values are the blocks along those paths.";
   writeFile(folder_ / (name + ".amber"), toAmber(test, why + "\n" + describe(recipe)));
-  std::string line = fmt::format(R"({{"{0}.amber","{0}","Structured control flow of {1} blocks")", name, graph.size());
-  for (const std::string_view feature : amberFeatures(test)) line += fmt::format(R"(,"Features.{}")", feature);
+  std::string line = fmt::format(R"({{"{0}.amber","{0}","Structured control flow of {1} blocks")",
+                                 name, graph.size());
+  for (const std::string_view feature : amberFeatures(test))
+    line += fmt::format(R"(,"Features.{}")", feature);
   indexLines_.insert(line + "},\n");
   return std::nullopt;
 }

@@ -35,13 +35,15 @@ std::vector<std::size_t> distil(const std::vector<Graph>& graphs, std::size_t at
   const PredicateSet rules = RuleSet::model().rules();
   std::vector<Coverage> coverage;
   coverage.reserve(graphs.size());
-  for (const Graph& graph : graphs) coverage.push_back({failing(graph, rules).to_ullong(), traitsOf(graph)});
+  for (const Graph& graph : graphs)
+    coverage.push_back({failing(graph, rules).to_ullong(), traitsOf(graph)});
 
   absl::flat_hash_map<std::pair<std::uint64_t, std::size_t>, std::size_t> timesCovered;
   std::vector<bool> taken(graphs.size());
   std::vector<std::size_t> chosen;
   // Each round covers everything once more.
-  for (std::size_t round = 1; round == 1 || chosen.size() < std::min(atLeast, graphs.size()); ++round) {
+  for (std::size_t round = 1; round == 1 || chosen.size() < std::min(atLeast, graphs.size());
+       ++round) {
     const auto entry = [&](std::size_t index) {
       std::size_t gain = 0;
       coverage[index].forEachItem([&](auto item) { gain += timesCovered[item] < round ? 1 : 0; });
@@ -51,7 +53,8 @@ std::vector<std::size_t> distil(const std::vector<Graph>& graphs, std::size_t at
     for (std::size_t index = 0; index < graphs.size(); ++index) {
       if (!taken[index]) heap.push(entry(index));
     }
-    while (!heap.empty() && std::get<0>(heap.top()) > 0 && (round == 1 || chosen.size() < atLeast)) {
+    while (!heap.empty() && std::get<0>(heap.top()) > 0 &&
+           (round == 1 || chosen.size() < atLeast)) {
       const auto stale = heap.top();
       const std::size_t index = ~std::get<2>(stale);
       heap.pop();

@@ -13,19 +13,27 @@
 namespace cfgsmith {
 namespace {
 
-const std::vector<std::string_view> kKindNames{"wrong-result", "crash", "hang", "rejects-valid", "accepts-invalid", "invalid-output"};
+const std::vector<std::string_view> kKindNames{
+    "wrong-result", "crash", "hang", "rejects-valid", "accepts-invalid", "invalid-output"};
 
 std::string summaryOf(const Finding& finding, const std::filesystem::path& folder) {
-  std::string text = fmt::format("{} on {}{}\nVersion: {}\n\n{}\n\n", nameOf(finding.fault.kind), finding.target,
-                                 finding.flaky ? " (flaky: it did not fail on every rerun)" : "", finding.targetVersion, finding.fault.message);
+  std::string text =
+      fmt::format("{} on {}{}\nVersion: {}\n\n{}\n\n", nameOf(finding.fault.kind), finding.target,
+                  finding.flaky ? " (flaky: it did not fail on every rerun)" : "",
+                  finding.targetVersion, finding.fault.message);
   const auto to = std::back_inserter(text);
   if (finding.divergence) {
-    fmt::format_to(to, "Expected path: {}\nActual path:   {}\n\n", fmt::join(finding.divergence->expectedPath, " "),
+    fmt::format_to(to, "Expected path: {}\nActual path:   {}\n\n",
+                   fmt::join(finding.divergence->expectedPath, " "),
                    fmt::join(finding.divergence->actualPath, " "));
   }
-  if (!finding.job.passes.empty()) fmt::format_to(to, "Passes: {}\n", fmt::join(finding.job.passes, " "));
-  fmt::format_to(to, "Blocks: {}\nShape: {}\n\nTo replay:\n  {}\n\nTo silence, add to a known-issues file:\n  {}\n",
-                 finding.graph().size(), finding.marks.text(), commandToReplay(folder), finding.knownIssueLine());
+  if (!finding.job.passes.empty())
+    fmt::format_to(to, "Passes: {}\n", fmt::join(finding.job.passes, " "));
+  fmt::format_to(to,
+                 "Blocks: {}\nShape: {}\n\nTo replay:\n  {}\n\nTo silence, add to a known-issues "
+                 "file:\n  {}\n",
+                 finding.graph().size(), finding.marks.text(), commandToReplay(folder),
+                 finding.knownIssueLine());
   return text;
 }
 
@@ -35,7 +43,8 @@ void requireConsistent(const Finding& finding) {
   if (finding.source.recipe.functions.empty()) throw InputError("it has no graph");
   if (finding.skeletal) return;
   const std::uint64_t rowWords = std::uint64_t{std::max(test.invocations, 1U)} * test.stride;
-  if (test.workgroupSize == 0 || test.stride == 0 || rowWords > test.input.size() || rowWords > test.expected.size()) {
+  if (test.workgroupSize == 0 || test.stride == 0 || rowWords > test.input.size() ||
+      rowWords > test.expected.size()) {
     throw InputError("the test's sizes do not fit its buffers");
   }
 }
@@ -46,12 +55,14 @@ std::string_view nameOf(FaultKind kind) { return kKindNames[static_cast<std::siz
 
 FaultKind faultKindNamed(std::string_view name) {
   const auto found = std::ranges::find(kKindNames, name);
-  if (found == kKindNames.end()) throw InputError("'{}' is not a kind of finding{}", name, suggestion(name, kKindNames));
+  if (found == kKindNames.end())
+    throw InputError("'{}' is not a kind of finding{}", name, suggestion(name, kKindNames));
   return static_cast<FaultKind>(found - kKindNames.begin());
 }
 
 std::string Finding::knownIssueLine() const {
-  return fmt::format("{} {} {}", familyOf(target), nameOf(fault.kind), fault.vague ? marks.text() : fault.signature);
+  return fmt::format("{} {} {}", familyOf(target), nameOf(fault.kind),
+                     fault.vague ? marks.text() : fault.signature);
 }
 
 std::string commandToReplay(const std::filesystem::path& folder) {
@@ -80,12 +91,14 @@ void Finding::save(const std::filesystem::path& folder) const {
   nlohmann::json record = *this;
   record["format"] = kFormat;
   if (divergence) record["divergence"] = *divergence;
-  std::vector<std::pair<std::string, std::string>> files{{"finding.json", dumped(record) + "\n"},
-                                                         {"graph.json", toJson(graph()) + "\n"},
-                                                         {"test.spv", std::string(asBytes(job.test.module))},
-                                                         {"README.txt", summaryOf(*this, folder)}};
+  std::vector<std::pair<std::string, std::string>> files{
+      {"finding.json", dumped(record) + "\n"},
+      {"graph.json", toJson(graph()) + "\n"},
+      {"test.spv", std::string(asBytes(job.test.module))},
+      {"README.txt", summaryOf(*this, folder)}};
   // The linked tools may be too old for the ballots' execution mode.
-  if (!job.test.features.has(Feature::Ballots)) files.emplace_back("test.spvasm", disassemble(job.test.module));
+  if (!job.test.features.has(Feature::Ballots))
+    files.emplace_back("test.spvasm", disassemble(job.test.module));
   if (!skeletal && amberCanExpress(job.test)) {
     files.emplace_back("test.amber", toAmber(job.test, describe(source.recipe)));
   }
@@ -99,7 +112,8 @@ Finding Finding::load(const std::filesystem::path& folder) {
   try {
     const auto record = nlohmann::json::parse(text);
     if (record.at("format") != kFormat) {
-      throw InputError("it is in format {}, and this cfgsmith reads format {}", dumped(record["format"]), kFormat);
+      throw InputError("it is in format {}, and this cfgsmith reads format {}",
+                       dumped(record["format"]), kFormat);
     }
     auto finding = record.get<Finding>();
     if (record.contains("divergence")) finding.divergence = record["divergence"].get<Divergence>();
@@ -116,9 +130,12 @@ std::vector<std::filesystem::path> findingFolders(const std::filesystem::path& r
   std::vector<std::filesystem::path> folders;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(root)) {
     // A draft that a killed campaign left behind is no finding.
-    if (entry.path().filename() == "finding.json" && entry.path().parent_path().filename() != "draft") folders.push_back(entry.path().parent_path());
+    if (entry.path().filename() == "finding.json" &&
+        entry.path().parent_path().filename() != "draft")
+      folders.push_back(entry.path().parent_path());
   }
-  if (folders.empty()) throw InputError("{}: no finding.json in or under this folder", root.string());
+  if (folders.empty())
+    throw InputError("{}: no finding.json in or under this folder", root.string());
   std::ranges::sort(folders);
   return folders;
 }

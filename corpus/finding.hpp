@@ -7,7 +7,14 @@
 
 namespace cfgsmith {
 
-enum class FaultKind : std::uint8_t { WrongResult, Crash, Hang, RejectsValid, AcceptsInvalid, InvalidOutput };
+enum class FaultKind : std::uint8_t {
+  WrongResult,
+  Crash,
+  Hang,
+  RejectsValid,
+  AcceptsInvalid,
+  InvalidOutput
+};
 std::string_view nameOf(FaultKind kind);
 // Throws an InputError for any other name.
 FaultKind faultKindNamed(std::string_view name);
@@ -33,7 +40,9 @@ struct Fault {
   std::string message;
   Words trace;  // A wrong result.
 
-  [[nodiscard]] bool resembles(const Fault& other) const { return kind == other.kind && signature == other.signature; }
+  [[nodiscard]] bool resembles(const Fault& other) const {
+    return kind == other.kind && signature == other.signature;
+  }
 };
 
 // One bug, as its folder holds it. The job is stored whole, so it replays the same in every later
@@ -61,7 +70,9 @@ struct Finding {
 };
 
 // The part of a target's name before any path: `vulkan`, `spirv-opt` and so on.
-inline std::string familyOf(std::string_view target) { return std::string(target.substr(0, target.find_first_of(":#"))); }
+inline std::string familyOf(std::string_view target) {
+  return std::string(target.substr(0, target.find_first_of(":#")));
+}
 
 std::string commandToReplay(const std::filesystem::path& folder);
 std::string pictureOf(const Finding& finding);

@@ -17,7 +17,8 @@
 namespace cfgsmith {
 namespace {
 
-void importModule(const std::function<Words()>& module, const std::string& source, bool keepsIds, const OnGraph& onGraph) {
+void importModule(const std::function<Words()>& module, const std::string& source, bool keepsIds,
+                  const OnGraph& onGraph) {
   Words words;
   std::vector<FunctionGraph> functions;
   try {
@@ -28,7 +29,8 @@ void importModule(const std::function<Words()>& module, const std::string& sourc
     throw InputError("{}:{}{}", source, hasPlace ? "" : " ", error.what());
   }
   for (FunctionGraph& function : functions) {
-    onGraph({std::move(function.graph), source + ":" + function.name, versionOf(words), keepsIds ? function.labels : Words()});
+    onGraph({std::move(function.graph), source + ":" + function.name, versionOf(words),
+             keepsIds ? function.labels : Words()});
   }
 }
 
@@ -36,14 +38,19 @@ void importModule(const std::function<Words()>& module, const std::string& sourc
 SpirvVersion versionInComment(std::string_view text) {
   constexpr std::string_view kComment = "; Version: 1.";
   const std::size_t found = text.find(kComment);
-  const std::string_view digit = found == std::string_view::npos ? "" : text.substr(found + kComment.size(), 1);
-  return digit.empty() || !absl::ascii_isdigit(digit[0]) ? SpirvVersion() : std::min(SpirvVersion{static_cast<unsigned>(digit[0] - '0')}, kNewestSpirv);
+  const std::string_view digit =
+      found == std::string_view::npos ? "" : text.substr(found + kComment.size(), 1);
+  return digit.empty() || !absl::ascii_isdigit(digit[0])
+             ? SpirvVersion()
+             : std::min(SpirvVersion{static_cast<unsigned>(digit[0] - '0')}, kNewestSpirv);
 }
 
 void importWhole(std::string_view contents, const std::string& source, const OnGraph& onGraph) {
-  if (isSpirvBinary(contents)) return importModule([&] { return moduleFromBytes(contents); }, source, true, onGraph);
+  if (isSpirvBinary(contents))
+    return importModule([&] { return moduleFromBytes(contents); }, source, true, onGraph);
   const std::string_view text = withoutByteOrderMark(contents);
-  const std::string_view start = text.substr(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+  const std::string_view start =
+      text.substr(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
   if (start.starts_with('<')) return onGraph({alloy::graphFromXml(text, source), source});
   if (start.starts_with("#!amber")) {
     for (const AmberShader& shader : amberShaders(text, source)) {
@@ -51,7 +58,8 @@ void importWhole(std::string_view contents, const std::string& source, const OnG
     }
     return;
   }
-  if (text.find('\0') != std::string_view::npos) throw InputError("{}: neither SPIR-V nor UTF-8 text (is it UTF-16?)", source);
+  if (text.find('\0') != std::string_view::npos)
+    throw InputError("{}: neither SPIR-V nor UTF-8 text (is it UTF-16?)", source);
   if (text.find("Op") == std::string_view::npos) {
     throw InputError("{}:1: not a graph in JSON, an Alloy instance, SPIR-V or AmberScript", source);
   }
@@ -59,17 +67,22 @@ void importWhole(std::string_view contents, const std::string& source, const OnG
 }
 
 std::vector<std::filesystem::path> filesIn(const std::filesystem::path& folder) {
-  static const std::set<std::filesystem::path> kEndings{".json", ".jsonl", ".xml", ".spv", ".spvasm", ".amber"};
+  static const std::set<std::filesystem::path> kEndings{".json", ".jsonl",  ".xml",
+                                                        ".spv",  ".spvasm", ".amber"};
   std::vector<std::filesystem::path> files;
   // A finding's folder stands for its graph.
-  const auto isFinding = [](const std::filesystem::path& path) { return exists(path / "finding.json"); };
+  const auto isFinding = [](const std::filesystem::path& path) {
+    return exists(path / "finding.json");
+  };
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
     const std::filesystem::path& path = entry.path();
     if (entry.is_directory() || !kEndings.contains(path.extension())) continue;
     if (path.filename() == "graph.json" || !isFinding(path.parent_path())) files.push_back(path);
   }
   std::ranges::sort(files);
-  if (files.empty()) throw InputError("{}: the folder holds no .json, .jsonl, .xml, .spv, .spvasm or .amber file", folder.string());
+  if (files.empty())
+    throw InputError("{}: the folder holds no .json, .jsonl, .xml, .spv, .spvasm or .amber file",
+                     folder.string());
   return files;
 }
 
@@ -78,8 +91,9 @@ std::vector<std::filesystem::path> filesIn(const std::filesystem::path& folder) 
 void importStream(std::istream& input, const std::string& source, const OnGraph& onGraph) {
   // JSON is streamed, since there may be no end to it. The other formats are read whole.
   std::string contents;
-  while (input.peek() != EOF && (absl::ascii_isspace(static_cast<unsigned char>(input.peek())) ||
-                                 kByteOrderMark.find(static_cast<char>(input.peek())) != std::string_view::npos)) {
+  while (input.peek() != EOF &&
+         (absl::ascii_isspace(static_cast<unsigned char>(input.peek())) ||
+          kByteOrderMark.find(static_cast<char>(input.peek())) != std::string_view::npos)) {
     contents += static_cast<char>(input.get());
   }
   if (input.bad()) throw InputError("{}: cannot read: {}", source, std::strerror(errno));

@@ -24,7 +24,8 @@ KnownIssues::KnownIssues(const std::filesystem::path& file) {
     std::getline(words, text);
     try {
       if (kind.empty()) throw InputError("expected a target, then a kind of finding");
-      issues_.push_back({familyOf(family), faultKindNamed(kind), std::string(absl::StripAsciiWhitespace(text))});
+      issues_.push_back(
+          {familyOf(family), faultKindNamed(kind), std::string(absl::StripAsciiWhitespace(text))});
     } catch (const InputError& error) {
       throw InputError("{}:{}: {}", file.string(), number, error.what());
     }
@@ -33,9 +34,12 @@ KnownIssues::KnownIssues(const std::filesystem::path& file) {
 
 bool KnownIssues::silences(const Group& group) const {
   return std::ranges::any_of(issues_, [&](const Issue& issue) {
-    if (issue.kind != group.fault.kind || (issue.family != "*" && issue.family != familyOf(group.target))) return false;
+    if (issue.kind != group.fault.kind ||
+        (issue.family != "*" && issue.family != familyOf(group.target)))
+      return false;
     const auto marks = Marks::named(commaSeparated({issue.text}));
-    return marks ? marks->explain(group.marks) : group.fault.signature.find(issue.text) != std::string::npos;
+    return marks ? marks->explain(group.marks)
+                 : group.fault.signature.find(issue.text) != std::string::npos;
   });
 }
 

@@ -11,7 +11,8 @@ namespace cfgsmith {
 namespace {
 
 auto rankOf(const Group& group) {
-  return std::tuple(group.standing == Standing::Fixed, group.flaky, group.fault.vague ? group.marks.count() : 0, group.blocks, !group.reduced);
+  return std::tuple(group.standing == Standing::Fixed, group.flaky,
+                    group.fault.vague ? group.marks.count() : 0, group.blocks, !group.reduced);
 }
 
 }  // namespace
@@ -22,10 +23,17 @@ std::string_view Group::status() const {
 }
 
 Group Group::of(const Finding& finding, bool reduced) {
-  const std::string identity = finding.target + finding.fault.signature + std::string(asBytes(finding.job.test.module));
+  const std::string identity =
+      finding.target + finding.fault.signature + std::string(asBytes(finding.job.test.module));
   const auto hash = static_cast<std::uint32_t>(XXH3_64bits(identity.data(), identity.size()));
-  Group group{fmt::format("{}-{}-{:08x}", familyOf(finding.target), nameOf(finding.fault.kind), hash),
-              finding.target, finding.fault, finding.marks, finding.graph().size(), finding.flaky, reduced};
+  Group group{
+      fmt::format("{}-{}-{:08x}", familyOf(finding.target), nameOf(finding.fault.kind), hash),
+      finding.target,
+      finding.fault,
+      finding.marks,
+      finding.graph().size(),
+      finding.flaky,
+      reduced};
   group.fault.trace.clear();
   return group;
 }
@@ -34,7 +42,8 @@ Group* Ledger::nearestGroup(const std::string& target, const Fault& fault, const
   Group* nearest = nullptr;
   for (Group& group : groups) {
     if (!group.sameSymptom(target, fault) || group.standing == Standing::Fixed) continue;
-    if (nearest == nullptr || group.marks.missingFrom(marks) < nearest->marks.missingFrom(marks)) nearest = &group;
+    if (nearest == nullptr || group.marks.missingFrom(marks) < nearest->marks.missingFrom(marks))
+      nearest = &group;
   }
   return nearest;
 }
@@ -49,7 +58,8 @@ bool Ledger::add(Group group, std::vector<std::string>& superseded) {
   const std::string offered = group.folder;
   const auto resembles = [&, marks = group.marks](const Group& other) {
     return other.sameSymptom(group.target, group.fault) &&
-           (!group.fault.vague || group.flaky || other.flaky || other.marks.explain(marks) || marks.explain(other.marks));
+           (!group.fault.vague || group.flaky || other.flaky || other.marks.explain(marks) ||
+            marks.explain(other.marks));
   };
   // It joins the first group that it resembles. Joining them all would chain unlike ones together.
   const auto other = std::ranges::find_if(groups, resembles);
@@ -70,10 +80,12 @@ bool Ledger::add(Group group, std::vector<std::string>& superseded) {
 void Ledger::takeSample(const Sample& sample) {
   constexpr std::size_t kMostSamples = 400;
   if (timeline.size() == kMostSamples) {
-    for (std::size_t kept = 0; kept < kMostSamples / 2; ++kept) timeline[kept] = timeline[2 * kept + 1];
+    for (std::size_t kept = 0; kept < kMostSamples / 2; ++kept)
+      timeline[kept] = timeline[2 * kept + 1];
     timeline.resize(kMostSamples / 2);
   }
-  if (timeline.empty() || sample.seconds - timeline.back().seconds > sample.seconds / kMostSamples) timeline.push_back(sample);
+  if (timeline.empty() || sample.seconds - timeline.back().seconds > sample.seconds / kMostSamples)
+    timeline.push_back(sample);
 }
 
 std::size_t Ledger::newGroups() const {

@@ -45,10 +45,11 @@ struct Ledger {
   std::vector<Group> groups;
   Sample totals;
   std::vector<Sample> timeline;
-  absl::flat_hash_map<std::uint32_t, std::uint32_t> shapes;  // How often each set of traits was tried.
-  std::map<std::string, std::string> versions;               // By target.
+  absl::flat_hash_map<std::uint32_t, std::uint32_t>
+      shapes;                                   // How often each set of traits was tried.
+  std::map<std::string, std::string> versions;  // By target.
   std::map<std::pair<std::string, std::string>, std::uint64_t> tallies;  // By target and label.
-  std::map<std::string, std::uint64_t> progress;  // Cases done, by stream.
+  std::map<std::string, std::uint64_t> progress;                         // Cases done, by stream.
   std::optional<std::uint64_t> seed;
 
   // The group that a failure belongs to, if any.

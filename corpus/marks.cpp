@@ -8,12 +8,31 @@ namespace cfgsmith {
 namespace {
 
 // merge-return documents that dead branches must be gone first.
-constexpr auto kSteps = std::to_array<std::string_view>(
-    {"-O", "-Os", "--eliminate-dead-branches --merge-return", "--eliminate-dead-branches", "--merge-blocks", "--cfg-cleanup",
-     "--eliminate-dead-code-aggressive", "--ssa-rewrite", "--ccp", "--if-conversion", "--inline-entry-points-exhaustive",
-     "--wrap-opkill", "--loop-unroll", "--loop-unroll-partial=2", "--loop-peeling", "--loop-unswitch",
-     "--loop-invariant-code-motion", "--loop-fusion=100", "--loop-fission=2", "--redundancy-elimination", "--simplify-instructions",
-     "--code-sink", "--eliminate-local-single-block", "--eliminate-local-single-store", "--vector-dce"});
+constexpr auto kSteps = std::to_array<std::string_view>({"-O",
+                                                         "-Os",
+                                                         "--eliminate-dead-branches --merge-return",
+                                                         "--eliminate-dead-branches",
+                                                         "--merge-blocks",
+                                                         "--cfg-cleanup",
+                                                         "--eliminate-dead-code-aggressive",
+                                                         "--ssa-rewrite",
+                                                         "--ccp",
+                                                         "--if-conversion",
+                                                         "--inline-entry-points-exhaustive",
+                                                         "--wrap-opkill",
+                                                         "--loop-unroll",
+                                                         "--loop-unroll-partial=2",
+                                                         "--loop-peeling",
+                                                         "--loop-unswitch",
+                                                         "--loop-invariant-code-motion",
+                                                         "--loop-fusion=100",
+                                                         "--loop-fission=2",
+                                                         "--redundancy-elimination",
+                                                         "--simplify-instructions",
+                                                         "--code-sink",
+                                                         "--eliminate-local-single-block",
+                                                         "--eliminate-local-single-store",
+                                                         "--vector-dce"});
 
 const std::vector<std::string_view>& allNames() {
   static const auto kNames = [] {
@@ -29,7 +48,8 @@ const std::vector<std::string_view>& allNames() {
 
 std::span<const std::string_view> optimiserSteps() { return kSteps; }
 
-Marks::Marks(TraitSet traits, const Features& features, const std::vector<std::string>& passes) : bits_(traits.to_ullong()) {
+Marks::Marks(TraitSet traits, const Features& features, const std::vector<std::string>& passes)
+    : bits_(traits.to_ullong()) {
   bits_ |= decltype(bits_)(features.bits().to_ullong()) << traitNames().size();
   for (const std::string& pass : passes) {
     const auto step = static_cast<std::size_t>(std::ranges::find(kSteps, pass) - kSteps.begin());

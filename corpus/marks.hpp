@@ -27,7 +27,9 @@ class Marks {
   [[nodiscard]] std::string text() const;
   [[nodiscard]] std::size_t count() const { return bits_.count(); }
   // How many of these the other lacks.
-  [[nodiscard]] std::size_t missingFrom(const Marks& other) const { return (bits_ & ~other.bits_).count(); }
+  [[nodiscard]] std::size_t missingFrom(const Marks& other) const {
+    return (bits_ & ~other.bits_).count();
+  }
   [[nodiscard]] bool within(const Marks& other) const { return (bits_ & ~other.bits_).none(); }
   // Whether a finding with the other marks probably has the same cause as one with these. Reduction
   // stops short now and then, so a few of these may be ones that the bug does not need.

@@ -26,22 +26,34 @@ constexpr const char* kSchema = R"(
 )";
 
 std::int64_t stored(std::uint64_t value) { return static_cast<std::int64_t>(value); }
-std::uint64_t number(const SQLite::Column& column) { return static_cast<std::uint64_t>(column.getInt64()); }
+std::uint64_t number(const SQLite::Column& column) {
+  return static_cast<std::uint64_t>(column.getInt64());
+}
 
 Sample sampleIn(SQLite::Statement& row) {
-  return {row.getColumn(0).getDouble(), number(row.getColumn(1)), number(row.getColumn(2)), number(row.getColumn(3))};
+  return {row.getColumn(0).getDouble(), number(row.getColumn(1)), number(row.getColumn(2)),
+          number(row.getColumn(3))};
 }
 
 Group groupIn(SQLite::Statement& row) {
   const auto text = [&](const char* name) { return row.getColumn(name).getString(); };
   const auto value = [&](const char* name) { return number(row.getColumn(name)); };
   // The name becomes a path that may be deleted.
-  if (text("folder").find_first_of("/.") != std::string::npos || text("folder").empty() || value("standing") > static_cast<int>(Standing::Fixed)) {
+  if (text("folder").find_first_of("/.") != std::string::npos || text("folder").empty() ||
+      value("standing") > static_cast<int>(Standing::Fixed)) {
     throw InputError("the group '{}' is damaged", text("folder"));
   }
-  return {text("folder"), text("target"), {faultKindNamed(text("kind")), text("signature"), value("vague") != 0, text("message")},
-          Marks::named(commaSeparated({text("marks")})).value_or(Marks()), static_cast<BlockId>(value("blocks")),
-          value("flaky") != 0, value("reduced") != 0, static_cast<Standing>(value("standing")), value("count"), value("chances"), value("silenced") != 0};
+  return {text("folder"),
+          text("target"),
+          {faultKindNamed(text("kind")), text("signature"), value("vague") != 0, text("message")},
+          Marks::named(commaSeparated({text("marks")})).value_or(Marks()),
+          static_cast<BlockId>(value("blocks")),
+          value("flaky") != 0,
+          value("reduced") != 0,
+          static_cast<Standing>(value("standing")),
+          value("count"),
+          value("chances"),
+          value("silenced") != 0};
 }
 
 }  // namespace
@@ -49,7 +61,9 @@ Group groupIn(SQLite::Statement& row) {
 class Store::Database {
  public:
   Database(const std::filesystem::path& path, Access access)
-      : sqlite_(path.string(), SQLite::OPEN_READWRITE | (access == Access::Write ? SQLite::OPEN_CREATE : 0), kBusyMilliseconds) {
+      : sqlite_(path.string(),
+                SQLite::OPEN_READWRITE | (access == Access::Write ? SQLite::OPEN_CREATE : 0),
+                kBusyMilliseconds) {
     const int format = sqlite_.execAndGet("PRAGMA user_version").getInt();
     if (format == 0 && access == Access::Write) {
       SQLite::Transaction transaction(sqlite_);
@@ -69,10 +83,19 @@ class Store::Database {
       if (!row.isColumnNull(4)) ledger.seed = number(row.getColumn(4));
     });
     select("timeline", [&](auto& row) { ledger.timeline.push_back(sampleIn(row)); });
-    select("shapes", [&](auto& row) { ledger.shapes[row.getColumn(0).getUInt()] = row.getColumn(1).getUInt(); });
-    select("versions", [&](auto& row) { ledger.versions[row.getColumn(0).getString()] = row.getColumn(1).getString(); });
-    select("tallies", [&](auto& row) { ledger.tallies[{row.getColumn(0).getString(), row.getColumn(1).getString()}] = number(row.getColumn(2)); });
-    select("progress", [&](auto& row) { ledger.progress[row.getColumn(0).getString()] = number(row.getColumn(1)); });
+    select("shapes", [&](auto& row) {
+      ledger.shapes[row.getColumn(0).getUInt()] = row.getColumn(1).getUInt();
+    });
+    select("versions", [&](auto& row) {
+      ledger.versions[row.getColumn(0).getString()] = row.getColumn(1).getString();
+    });
+    select("tallies", [&](auto& row) {
+      ledger.tallies[{row.getColumn(0).getString(), row.getColumn(1).getString()}] =
+          number(row.getColumn(2));
+    });
+    select("progress", [&](auto& row) {
+      ledger.progress[row.getColumn(0).getString()] = number(row.getColumn(1));
+    });
     writtenShapes_ = ledger.shapes;
     return ledger;
   }
@@ -81,18 +104,23 @@ class Store::Database {
     SQLite::Transaction transaction(sqlite_);
     sqlite_.exec("DELETE FROM groups; DELETE FROM totals; DELETE FROM timeline");
     for (const Group& g : ledger.groups) {
-      insert("groups", g.folder, g.target, std::string(nameOf(g.fault.kind)), g.fault.signature, int{g.fault.vague}, g.fault.message,
-             g.marks.text(), g.blocks, int{g.flaky}, int{g.reduced}, static_cast<int>(g.standing), stored(g.count), stored(g.chances), int{g.silenced});
+      insert("groups", g.folder, g.target, std::string(nameOf(g.fault.kind)), g.fault.signature,
+             int{g.fault.vague}, g.fault.message, g.marks.text(), g.blocks, int{g.flaky},
+             int{g.reduced}, static_cast<int>(g.standing), stored(g.count), stored(g.chances),
+             int{g.silenced});
     }
     const Sample& totals = ledger.totals;
-    insert("totals", totals.seconds, stored(totals.graphs), stored(totals.runs), stored(totals.shapes), stored(ledger.seed.value_or(0)));
+    insert("totals", totals.seconds, stored(totals.graphs), stored(totals.runs),
+           stored(totals.shapes), stored(ledger.seed.value_or(0)));
     if (!ledger.seed) sqlite_.exec("UPDATE totals SET seed = NULL");
-    for (const Sample& s : ledger.timeline) insert("timeline", s.seconds, stored(s.graphs), stored(s.runs), stored(s.shapes));
+    for (const Sample& s : ledger.timeline)
+      insert("timeline", s.seconds, stored(s.graphs), stored(s.runs), stored(s.shapes));
     for (const auto& [traits, count] : ledger.shapes) {
       if (std::exchange(writtenShapes_[traits], count) != count) insert("shapes", traits, count);
     }
     for (const auto& [target, version] : ledger.versions) insert("versions", target, version);
-    for (const auto& [key, count] : ledger.tallies) insert("tallies", key.first, key.second, stored(count));
+    for (const auto& [key, count] : ledger.tallies)
+      insert("tallies", key.first, key.second, stored(count));
     for (const auto& [stream, done] : ledger.progress) insert("progress", stream, stored(done));
     transaction.commit();
   }
@@ -112,7 +140,8 @@ class Store::Database {
     if (!statement) {
       std::string places = "?";
       for (std::size_t more = 1; more < sizeof...(values); ++more) places += ",?";
-      statement = std::make_unique<SQLite::Statement>(sqlite_, "INSERT OR REPLACE INTO " + table + " VALUES (" + places + ")");
+      statement = std::make_unique<SQLite::Statement>(
+          sqlite_, "INSERT OR REPLACE INTO " + table + " VALUES (" + places + ")");
     }
     statement->tryReset();
     SQLite::bind(*statement, values...);
@@ -158,7 +187,8 @@ void Store::commit() {
     throw InputError("{}: cannot write: {}", (folder_ / "campaign.sqlite").string(), error.what());
   }
   for (const std::string& name : std::exchange(superseded_, {})) {
-    if (std::ranges::count(ledger.groups, name, &Group::folder) == 0) remove_all(folder_ / "findings" / name);
+    if (std::ranges::count(ledger.groups, name, &Group::folder) == 0)
+      remove_all(folder_ / "findings" / name);
   }
 }
 
@@ -166,7 +196,8 @@ void Store::absorb(const Store& other) {
   const Ledger& theirs = other.ledger;
   for (const auto& [stream, done] : theirs.progress) {
     if (!ledger.progress.emplace(stream, done).second) {
-      throw InputError("{}: its cases ({}) are in the merge already", other.folder_.string(), stream);
+      throw InputError("{}: its cases ({}) are in the merge already", other.folder_.string(),
+                       stream);
     }
   }
   for (const Group& group : theirs.groups) add(Finding::load(other.folderOf(group)), group);
@@ -176,7 +207,8 @@ void Store::absorb(const Store& other) {
   // Shards are laid end to end, so the timeline's axis is machine time.
   const Sample before = ledger.totals;
   const auto afterOurs = [&](const Sample& sample) {
-    return Sample{before.seconds + sample.seconds, before.graphs + sample.graphs, before.runs + sample.runs, std::max(before.shapes, sample.shapes)};
+    return Sample{before.seconds + sample.seconds, before.graphs + sample.graphs,
+                  before.runs + sample.runs, std::max(before.shapes, sample.shapes)};
   };
   for (const Sample& sample : theirs.timeline) ledger.takeSample(afterOurs(sample));
   ledger.totals = afterOurs(theirs.totals);

@@ -20,7 +20,9 @@ class Store {
   Ledger ledger;
 
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
-  [[nodiscard]] std::filesystem::path folderOf(const Group& group) const { return folder_ / "findings" / group.folder; }
+  [[nodiscard]] std::filesystem::path folderOf(const Group& group) const {
+    return folder_ / "findings" / group.folder;
+  }
 
   // Adds to the ledger, keeping the finding if it is the best of its group.
   void add(const Finding& finding, const Group& group);

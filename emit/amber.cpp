@@ -27,16 +27,19 @@ void forEachRow(const Words& words, std::size_t stride, Write write) {
 void appendHeader(const Test& test, std::string_view note, std::string& out) {
   const auto to = std::back_inserter(out);
   out += "#!amber\n";
-  for (const auto line : absl::StrSplit(std::string(note), absl::ByAnyChar("\r\n"), absl::SkipEmpty())) {
+  for (const auto line :
+       absl::StrSplit(std::string(note), absl::ByAnyChar("\r\n"), absl::SkipEmpty())) {
     fmt::format_to(to, "# {}\n", std::string(line));
   }
   if (test.invocations == 0) {
     out += "# No path through this graph terminates, so the shader is only compiled.\n";
   } else {
-    fmt::format_to(to,
-                   "# Each invocation owns {} words of both buffers. A block writes its number to `trace`, and\n"
-                   "# branches on the word at the same place in `decisions`. Unwritten words stay {}.\n",
-                   test.stride, test.filler);
+    fmt::format_to(
+        to,
+        "# Each invocation owns {} words of both buffers. A block writes its number to `trace`, "
+        "and\n"
+        "# branches on the word at the same place in `decisions`. Unwritten words stay {}.\n",
+        test.stride, test.filler);
   }
   if (test.features.has(Feature::Values)) {
     fmt::format_to(to, "# The bits from {} up hold a running value.\n", kCodeBits);
@@ -44,13 +47,15 @@ void appendHeader(const Test& test, std::string_view note, std::string& out) {
   if (const unsigned minor = vulkanMinorFor(versionOf(test.module)); minor > 0) {
     fmt::format_to(to, "# Run with: amber -v 1.{}\n", minor);
   }
-  for (const std::string_view feature : amberFeatures(test)) fmt::format_to(to, "DEVICE_FEATURE {}\n", feature);
+  for (const std::string_view feature : amberFeatures(test))
+    fmt::format_to(to, "DEVICE_FEATURE {}\n", feature);
 }
 
 void appendPipeline(const Test& test, std::string& out) {
   const auto to = std::back_inserter(out);
   const bool fragment = test.features.has(Feature::Fragment);
-  out += fragment ? "PIPELINE graphics pipeline\n  ATTACH corners\n" : "PIPELINE compute pipeline\n";
+  out +=
+      fragment ? "PIPELINE graphics pipeline\n  ATTACH corners\n" : "PIPELINE compute pipeline\n";
   out += "  ATTACH shader";
   for (std::size_t id = 0; id < test.specialization.size(); ++id) {
     fmt::format_to(to, " SPECIALIZE {} AS uint32 {}", id, test.specialization[id]);
@@ -78,18 +83,21 @@ std::vector<std::string_view> amberFeatures(const Test& test) {
 
 std::string toAmber(const Test& test, std::string_view note) {
   if (!amberCanExpress(test)) {
-    throw InputError("AmberScript cannot enable what the features ballots, demote and terminate need");
+    throw InputError(
+        "AmberScript cannot enable what the features ballots, demote and terminate need");
   }
   std::string out;
   const auto to = std::back_inserter(out);
   appendHeader(test, note, out);
   const bool fragment = test.features.has(Feature::Fragment);
   if (fragment) out += "\nSHADER vertex corners PASSTHROUGH";
-  fmt::format_to(to, "\nSHADER {} shader SPIRV-ASM TARGET_ENV spv1.{}\n{}END\n\n", fragment ? "fragment" : "compute",
-                 versionOf(test.module).minor, disassemble(test.module));
+  fmt::format_to(to, "\nSHADER {} shader SPIRV-ASM TARGET_ENV spv1.{}\n{}END\n\n",
+                 fragment ? "fragment" : "compute", versionOf(test.module).minor,
+                 disassemble(test.module));
   out += "BUFFER decisions DATA_TYPE uint32 DATA\n";
   forEachRow(test.input, test.stride, [&](std::size_t, auto row) { appendNumbers(row, out); });
-  fmt::format_to(to, "END\nBUFFER trace DATA_TYPE uint32 SIZE {} FILL {}\n\n", test.expected.size(), test.filler);
+  fmt::format_to(to, "END\nBUFFER trace DATA_TYPE uint32 SIZE {} FILL {}\n\n", test.expected.size(),
+                 test.filler);
   appendPipeline(test, out);
   forEachRow(test.expected, test.stride, [&](std::size_t start, auto row) {
     fmt::format_to(to, "EXPECT trace IDX {} EQ", 4 * start);

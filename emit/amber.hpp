@@ -6,7 +6,9 @@ namespace cfgsmith {
 
 // Amber cannot turn on the device features that these need.
 inline const Features kBeyondAmber{Feature::Ballots, Feature::Demote, Feature::Terminate};
-inline bool amberCanExpress(const Test& test) { return test.features.without(kBeyondAmber) == test.features; }
+inline bool amberCanExpress(const Test& test) {
+  return test.features.without(kBeyondAmber) == test.features;
+}
 
 // The names that DEVICE_FEATURE lines and the Vulkan CTS's index files use.
 std::vector<std::string_view> amberFeatures(const Test& test);

@@ -35,7 +35,8 @@ Words placeBallots(Program& program, Random& random) {
   Function& main = program.functions.front();
   for (BlockPlan& plan : main.plans) plan.ballots = !plan.silent && !plan.calls && !random.oneIn(4);
   analyse(main.graph, [&](auto& g, auto originalId) {
-    g.switches.gather([&](BlockId header) { return g.selectionConstructs()[header] - g.only(header); })
+    g.switches
+        .gather([&](BlockId header) { return g.selectionConstructs()[header] - g.only(header); })
         .forEach([&](BlockId block, bool) { main.plans[originalId(block)].ballots = false; });
   });
 
@@ -52,7 +53,8 @@ Words placeBallots(Program& program, Random& random) {
   Words tangles(program.rowWords());
   for (const auto& [where, positions] : meetings) {
     std::uint32_t together = 0;
-    for (const std::uint32_t position : positions) together |= 1U << position / program.stride % program.workgroupSize;
+    for (const std::uint32_t position : positions)
+      together |= 1U << position / program.stride % program.workgroupSize;
     for (const std::uint32_t position : positions) tangles[position] = together;
   }
   return tangles;

@@ -13,7 +13,8 @@ Features Features::named(const std::vector<std::string>& names) {
   Bits bits;
   for (const std::string& name : names) {
     const auto found = std::ranges::find(known, name);
-    if (found == known.end()) throw InputError("'{}' is not a test feature{}", name, suggestion(name, known));
+    if (found == known.end())
+      throw InputError("'{}' is not a test feature{}", name, suggestion(name, known));
     bits.set(static_cast<std::size_t>(found - known.begin()));
   }
   return bits;
@@ -22,7 +23,8 @@ Features Features::named(const std::vector<std::string>& names) {
 Features Features::draw(Random& random, bool portableOnly) {
   Bits bits;
   for (std::size_t index = 0; index < bits.size(); ++index) {
-    bits[index] = random.percent(kFeatures[index].percent) && (kFeatures[index].portable || !portableOnly);
+    bits[index] =
+        random.percent(kFeatures[index].percent) && (kFeatures[index].portable || !portableOnly);
   }
   return Features(bits).consistent();
 }
@@ -42,7 +44,8 @@ Features Features::consistent() const {
   // A fragment may be shaded twice, so it can keep no state in a buffer.
   if (result.has(Fragment)) result = result.without({BufferState, Workgroups, Barriers, Ballots});
   if (has(Phi)) result.set(BufferState, false);
-  if (has(Rotation) || has(DominatingUses) || has(Calls) || result.has(Barriers)) result.set(Values);
+  if (has(Rotation) || has(DominatingUses) || has(Calls) || result.has(Barriers))
+    result.set(Values);
   return result;
 }
 

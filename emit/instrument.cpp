@@ -29,7 +29,8 @@ class Instrumenter {
     for (BlockId id = 0; id < graph_.size(); ++id) {
       encodeBranch(id);
       addDataFlow(id);
-      if (graph_[id].succ.empty()) plans_[id].ending = has(DeadArms) ? Ending::Unreachable : Ending::Return;
+      if (graph_[id].succ.empty())
+        plans_[id].ending = has(DeadArms) ? Ending::Unreachable : Ending::Return;
     }
     for (const BlockId id : open) {
       chooseEnding(id);
@@ -39,7 +40,9 @@ class Instrumenter {
 
  private:
   [[nodiscard]] bool has(Feature feature) const { return program_.features.has(feature); }
-  bool sometimes(Feature feature, std::uint32_t odds) { return has(feature) && random_.oneIn(odds); }
+  bool sometimes(Feature feature, std::uint32_t odds) {
+    return has(feature) && random_.oneIn(odds);
+  }
 
   void chooseDeciders() {
     for (BlockId id = 0; id < graph_.size(); ++id) {
@@ -61,7 +64,8 @@ class Instrumenter {
     for (const BlockId id : dominators_.order) {
       passed[id] = true;
       const Block& block = graph_[id];
-      if (block.succ.size() != 2 || block.succ[0] == block.succ[1] || block.kind > Kind::Loop) continue;
+      if (block.succ.size() != 2 || block.succ[0] == block.succ[1] || block.kind > Kind::Loop)
+        continue;
       for (const std::uint32_t exit : {0U, 1U}) {
         const BlockId other = block.succ[1 - exit];
         const BlockId loop = block.kind == Kind::Loop ? id : other;
@@ -79,7 +83,8 @@ class Instrumenter {
     BlockList returns;
     for (BlockId id = 0; id < graph_.size(); ++id) {
       if (graph_[id].succ.empty()) returns.push_back(id);
-      if (plans_[id].decider == Decider::Counted) edges[id] = {graph_[id].succ[plans_[id].fixedSlot]};
+      if (plans_[id].decider == Decider::Counted)
+        edges[id] = {graph_[id].succ[plans_[id].fixedSlot]};
     }
     function_.toReturn = distancesFrom(reversed(edges), returns);
   }
@@ -104,7 +109,8 @@ class Instrumenter {
   void placeCalls(const BlockList& open) {
     for (std::uint32_t calls = random_.between(1, 2); calls > 0; --calls) {
       BlockId site = random_.pick(open);
-      for (int attempt = 0; attempt < 3 && graph_[site].kind != Kind::Loop; ++attempt) site = random_.pick(open);
+      for (int attempt = 0; attempt < 3 && graph_[site].kind != Kind::Loop; ++attempt)
+        site = random_.pick(open);
       if (graph_[site].kind == Kind::Loop && !random_.oneIn(3)) {
         site = random_.oneIn(2) ? graph_[site].continueTarget : random_.pick(graph_[site].succ);
       }
@@ -123,14 +129,17 @@ class Instrumenter {
     if (endsInSwitch(block)) {
       plan.signedSelector = sometimes(SparseLiterals, 2);
       plan.wideSelector = has(WideLiterals);
-      if (has(SparseLiterals)) step = random_.oneIn(2) ? ~0U : static_cast<std::uint32_t>(random_.next()) | 1;
+      if (has(SparseLiterals))
+        step = random_.oneIn(2) ? ~0U : static_cast<std::uint32_t>(random_.next()) | 1;
     }
-    const auto* const escape =
-        std::ranges::min_element(block.succ, {}, [&](BlockId to) { return function_.toReturn[to]; });
+    const auto* const escape = std::ranges::min_element(
+        block.succ, {}, [&](BlockId to) { return function_.toReturn[to]; });
     std::uint32_t literal = 0;
-    for (const BlockId& target : block.succ) plan.decisions.push_back(&target == escape ? 0 : literal += step);
+    for (const BlockId& target : block.succ)
+      plan.decisions.push_back(&target == escape ? 0 : literal += step);
     if (plan.decider == Decider::Uniform || plan.decider == Decider::SpecConstant) {
-      Words& inputs = plan.decider == Decider::Uniform ? program_.uniforms : program_.specialization;
+      Words& inputs =
+          plan.decider == Decider::Uniform ? program_.uniforms : program_.specialization;
       plan.inputIndex = static_cast<std::uint32_t>(inputs.size());
       inputs.push_back(plan.decisions[plan.fixedSlot]);
     }
@@ -138,10 +147,12 @@ class Instrumenter {
 
   void addDataFlow(BlockId id) {
     BlockPlan& plan = plans_[id];
-    plan.silent = sometimes(SilentBlocks, 2) && plan.decider != Decider::Steered && !plan.calls && id != graph_.entry;
+    plan.silent = sometimes(SilentBlocks, 2) && plan.decider != Decider::Steered && !plan.calls &&
+                  id != graph_.entry;
     plan.updates = has(Values) && !random_.oneIn(plan.silent ? 2 : 4);
     plan.trivialPhi = sometimes(Phi, 6);
-    if (sometimes(Rotation, 2)) plan.rotation = static_cast<std::uint8_t>(random_.below(kRotations.size()));
+    if (sometimes(Rotation, 2))
+      plan.rotation = static_cast<std::uint8_t>(random_.below(kRotations.size()));
     if (sometimes(DominatingUses, 2)) {
       plan.reuses = dominators_.parent[id];
       while (plan.reuses != kNoBlock && plan.reuses != graph_.entry && random_.oneIn(2)) {
@@ -151,14 +162,17 @@ class Instrumenter {
   }
 
   void chooseEnding(BlockId id) {
-    plans_[id].ending = sometimes(Kill, 3) ? Ending::Kill : sometimes(Terminate, 3) ? Ending::Terminate : Ending::Return;
+    plans_[id].ending = sometimes(Kill, 3)        ? Ending::Kill
+                        : sometimes(Terminate, 3) ? Ending::Terminate
+                                                  : Ending::Return;
     plans_[id].demotes = id != graph_.entry && sometimes(Demote, 6);
   }
 
   void useAfterLoop(BlockId id) {
     const Block& block = graph_[id];
     // A value from the header is then live across each of the loop's exits.
-    if (has(DominatingUses) && block.kind == Kind::Loop && dominators_.parent[block.merge] != kNoBlock && random_.oneIn(2)) {
+    if (has(DominatingUses) && block.kind == Kind::Loop &&
+        dominators_.parent[block.merge] != kNoBlock && random_.oneIn(2)) {
       plans_[block.merge].reuses = id;
     }
   }
@@ -176,7 +190,8 @@ class Instrumenter {
 Adjacency Function::openEdges() const {
   Adjacency edges = branchEdges(graph);
   for (BlockId id = 0; id < graph.size(); ++id) {
-    if (plans[id].isFixed() && plans[id].decider != Decider::Counted) edges[id] = {graph[id].succ[plans[id].fixedSlot]};
+    if (plans[id].isFixed() && plans[id].decider != Decider::Counted)
+      edges[id] = {graph[id].succ[plans[id].fixedSlot]};
   }
   return edges;
 }

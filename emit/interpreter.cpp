@@ -4,7 +4,8 @@
 
 namespace cfgsmith {
 
-std::string labelOf(std::uint32_t function, BlockId block, std::span<const std::uint32_t> iterations) {
+std::string labelOf(std::uint32_t function, BlockId block,
+                    std::span<const std::uint32_t> iterations) {
   return fmt::format("{}b{}{}", function == 0 ? "" : fmt::format("f{}.", function), block,
                      iterations.empty() ? "" : fmt::format("[{}]", fmt::join(iterations, ",")));
 }

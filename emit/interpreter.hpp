@@ -9,17 +9,21 @@ namespace cfgsmith {
 struct Step {
   std::uint32_t function;
   BlockId block;
-  std::span<const std::uint32_t> iterations;  // Of each enclosing loop, callers' too, outermost first.
+  std::span<const std::uint32_t>
+      iterations;  // Of each enclosing loop, callers' too, outermost first.
   const Registers& registers;
   bool recorded;  // If so, `word` goes into the trace at the position in `registers`.
   std::uint32_t word;
 };
 
 // `b7[2,0]`, or `f1.b7[2,0]` in the first callee.
-std::string labelOf(std::uint32_t function, BlockId block, std::span<const std::uint32_t> iterations = {});
+std::string labelOf(std::uint32_t function, BlockId block,
+                    std::span<const std::uint32_t> iterations = {});
 
 // What an invocation offers its neighbour at a barrier.
-constexpr std::uint32_t exchangedValue(std::uint32_t localIndex, std::uint32_t code) { return localIndex + code; }
+constexpr std::uint32_t exchangedValue(std::uint32_t localIndex, std::uint32_t code) {
+  return localIndex + code;
+}
 
 // Runs one invocation. The host has onStep(step), and decision(function, block, position), which
 // gives the word that a steered branch reads.
@@ -76,7 +80,8 @@ class Interpreter {
     }
   }
 
-  void update(std::uint32_t code, const BlockPlan& plan, const BlockList& lastX, Registers& registers) const {
+  void update(std::uint32_t code, const BlockPlan& plan, const BlockList& lastX,
+              Registers& registers) const {
     const auto& [fromX, fromY, fromZ] = kRotations[plan.rotation];
     registers = {registers[0], registers[fromX], registers[fromY], registers[fromZ]};
     std::uint32_t& x = registers[1];
@@ -88,8 +93,10 @@ class Interpreter {
   void visit(std::uint32_t index, BlockId id, Registers& registers) {
     const Function& function = program_.functions[index];
     const bool silent = function.plans[id].silent;
-    const std::uint32_t shown = program_.features.has(Feature::Values) ? registers[1] << kCodeBits : 0;
-    host_.onStep(Step{index, id, iterations_, registers, !silent && !demoted_, shown + function.firstCode + id});
+    const std::uint32_t shown =
+        program_.features.has(Feature::Values) ? registers[1] << kCodeBits : 0;
+    host_.onStep(Step{index, id, iterations_, registers, !silent && !demoted_,
+                      shown + function.firstCode + id});
     if (!silent) ++registers[0];
   }
 
@@ -101,7 +108,8 @@ class Interpreter {
     }
     if (plan.isFixed()) return plan.fixedSlot;
     const auto* const slot = std::ranges::find(plan.decisions, host_.decision(index, id, position));
-    return slot == plan.decisions.end() ? 0 : static_cast<std::size_t>(slot - plan.decisions.begin());
+    return slot == plan.decisions.end() ? 0
+                                        : static_cast<std::size_t>(slot - plan.decisions.begin());
   }
 
   const Program& program_;
@@ -119,7 +127,9 @@ Registers interpret(const Program& program, std::uint32_t invocation, OnStep onS
   struct Host {
     const Words& decisions;
     OnStep onStep;
-    [[nodiscard]] std::uint32_t decision(std::uint32_t, BlockId, std::uint32_t position) const { return decisions[position]; }
+    [[nodiscard]] std::uint32_t decision(std::uint32_t, BlockId, std::uint32_t position) const {
+      return decisions[position];
+    }
   } host{program.decisions, onStep};
   return Interpreter(program, invocation, host).run();
 }

@@ -9,7 +9,8 @@ BlockList sourceLayout(const Graph& graph) {
   for (const BlockId next : structuralOrder(graph)) {
     const auto start = std::ssize(layout);
     // Only in an irreducible graph can a dominator still be waiting.
-    for (BlockId block = next; block != kNoBlock && !placed[block]; block = dominators.parent[block]) {
+    for (BlockId block = next; block != kNoBlock && !placed[block];
+         block = dominators.parent[block]) {
       placed[block] = true;
       layout.push_back(block);
     }

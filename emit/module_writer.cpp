@@ -20,7 +20,8 @@ ModuleWriter::ModuleWriter(const Program& source)
       module(source.version),
       uintType(module.uintType()),
       firstFunction(module.fresh(static_cast<std::uint32_t>(source.functions.size()))),
-      bufferStorage_(source.version >= kFirstWithStorageBuffer ? spv::StorageClassStorageBuffer : spv::StorageClassUniform),
+      bufferStorage_(source.version >= kFirstWithStorageBuffer ? spv::StorageClassStorageBuffer
+                                                               : spv::StorageClassUniform),
       glsl_(module.fresh()) {
   module.add(Preamble, spv::OpExtInstImport, {glsl_}, "GLSL.std.450");
   module.add(Preamble, spv::OpMemoryModel, {spv::AddressingModelLogical, spv::MemoryModelGLSL450});
@@ -30,14 +31,16 @@ ModuleWriter::ModuleWriter(const Program& source)
   module.add(Decorations, spv::OpDecorate, {array, spv::DecorationArrayStride, 4});
   module.add(Decorations, spv::OpMemberDecorate, {blockType_, 0, spv::DecorationOffset, 0});
   module.add(Decorations, spv::OpDecorate,
-             {blockType_, bufferStorage_ == spv::StorageClassUniform ? spv::DecorationBufferBlock : spv::DecorationBlock});
+             {blockType_, bufferStorage_ == spv::StorageClassUniform ? spv::DecorationBufferBlock
+                                                                     : spv::DecorationBlock});
   decisions_ = declareBuffer(0, "decisions");
   trace_ = declareBuffer(1, "trace");
 }
 
 Words ModuleWriter::write(const Program& program) {
   ModuleWriter writer(program);
-  for (std::uint32_t index = 0; index < program.functions.size(); ++index) writeFunction(writer, index);
+  for (std::uint32_t index = 0; index < program.functions.size(); ++index)
+    writeFunction(writer, index);
   writer.declareEntryPoint();
   return writer.module.finish();
 }
@@ -45,7 +48,8 @@ Words ModuleWriter::write(const Program& program) {
 Words withoutReconvergenceMode(const Words& module) {
   Words result = module;
   for (const auto& [op, operands] : instructionsOf(module)) {
-    if (op != spv::OpExecutionMode || operands.size() != 2 || operands[1] != kMaximallyReconverges) continue;
+    if (op != spv::OpExecutionMode || operands.size() != 2 || operands[1] != kMaximallyReconverges)
+      continue;
     const auto start = result.begin() + (operands.data() - 1 - module.data());
     result.erase(start, start + 3);
     break;
@@ -73,11 +77,14 @@ Id ModuleWriter::invocationIndex() {
   const bool fragment = program.features.has(Feature::Fragment);
   const Id scalar = fragment ? module.type(spv::OpTypeFloat, {32}) : uintType;
   const Id vector = module.type(spv::OpTypeVector, {scalar, fragment ? 4U : 3U});
-  const Id input = module.variable(spv::StorageClassInput, vector, fragment ? "gl_FragCoord" : "gl_GlobalInvocationID");
+  const Id input = module.variable(spv::StorageClassInput, vector,
+                                   fragment ? "gl_FragCoord" : "gl_GlobalInvocationID");
   module.add(Decorations, spv::OpDecorate,
-             {input, spv::DecorationBuiltIn, fragment ? spv::BuiltInFragCoord : spv::BuiltInGlobalInvocationId});
+             {input, spv::DecorationBuiltIn,
+              fragment ? spv::BuiltInFragCoord : spv::BuiltInGlobalInvocationId});
   interface_.push_back(input);
-  const Id first = module.compute(spv::OpCompositeExtract, scalar, {module.compute(spv::OpLoad, vector, {input}), 0});
+  const Id first = module.compute(spv::OpCompositeExtract, scalar,
+                                  {module.compute(spv::OpLoad, vector, {input}), 0});
   if (!fragment) return first;
   // A helper invocation may lie past the last pixel.
   const Id column = module.compute(spv::OpConvertFToU, uintType, {first});
@@ -87,20 +94,26 @@ Id ModuleWriter::invocationIndex() {
 Id ModuleWriter::exchange(Id localIndex, std::uint32_t code) {
   const Id size = module.number(program.workgroupSize);
   if (shared_ == 0) {
-    shared_ = module.variable(spv::StorageClassWorkgroup, module.type(spv::OpTypeArray, {uintType, size}), "offered");
+    shared_ = module.variable(spv::StorageClassWorkgroup,
+                              module.type(spv::OpTypeArray, {uintType, size}), "offered");
     if (program.version >= kFirstListingAllGlobals) interface_.push_back(shared_);
   }
   const auto slot = [&](Id index) {
-    return module.compute(spv::OpAccessChain, module.pointerTo(spv::StorageClassWorkgroup, uintType), {shared_, index});
+    return module.compute(spv::OpAccessChain,
+                          module.pointerTo(spv::StorageClassWorkgroup, uintType), {shared_, index});
   };
   const auto barrier = [&] {
     const Id workgroup = module.number(spv::ScopeWorkgroup);
     module.add(Code, spv::OpControlBarrier,
-               {workgroup, workgroup, module.number(spv::MemorySemanticsAcquireReleaseMask | spv::MemorySemanticsWorkgroupMemoryMask)});
+               {workgroup, workgroup,
+                module.number(spv::MemorySemanticsAcquireReleaseMask |
+                              spv::MemorySemanticsWorkgroupMemoryMask)});
   };
-  module.add(Code, spv::OpStore, {slot(localIndex), arithmetic(spv::OpIAdd, localIndex, module.number(code))});
+  module.add(Code, spv::OpStore,
+             {slot(localIndex), arithmetic(spv::OpIAdd, localIndex, module.number(code))});
   barrier();
-  const Id neighbour = arithmetic(spv::OpUMod, arithmetic(spv::OpIAdd, localIndex, module.number(1)), size);
+  const Id neighbour =
+      arithmetic(spv::OpUMod, arithmetic(spv::OpIAdd, localIndex, module.number(1)), size);
   const Id received = module.compute(spv::OpLoad, uintType, {slot(neighbour)});
   barrier();
   return received;
@@ -109,7 +122,8 @@ Id ModuleWriter::exchange(Id localIndex, std::uint32_t code) {
 // Its default picks another successor, so that ignoring the specialisation shows.
 Id ModuleWriter::specConstant(const BlockPlan& plan) {
   const Id id = module.fresh();
-  module.add(Globals, spv::OpSpecConstant, {uintType, id, plan.decisions[(plan.fixedSlot + 1) % plan.decisions.size()]});
+  module.add(Globals, spv::OpSpecConstant,
+             {uintType, id, plan.decisions[(plan.fixedSlot + 1) % plan.decisions.size()]});
   module.add(Decorations, spv::OpDecorate, {id, spv::DecorationSpecId, plan.inputIndex});
   return id;
 }
@@ -118,14 +132,17 @@ void ModuleWriter::declareEntryPoint() {
   const Features& features = program.features;
   const bool fragment = features.has(Feature::Fragment);
   module.add(Preamble, spv::OpEntryPoint,
-             {fragment ? spv::ExecutionModelFragment : spv::ExecutionModelGLCompute, firstFunction}, "main", interface_);
+             {fragment ? spv::ExecutionModelFragment : spv::ExecutionModelGLCompute, firstFunction},
+             "main", interface_);
   if (fragment) {
     module.add(Modes, spv::OpExecutionMode, {firstFunction, spv::ExecutionModeOriginUpperLeft});
   } else {
-    module.add(Modes, spv::OpExecutionMode, {firstFunction, spv::ExecutionModeLocalSize, program.workgroupSize, 1, 1});
+    module.add(Modes, spv::OpExecutionMode,
+               {firstFunction, spv::ExecutionModeLocalSize, program.workgroupSize, 1, 1});
   }
   if (features.has(Feature::WideLiterals)) enable(spv::CapabilityInt64);
-  if (features.has(Feature::Terminate) && program.version < kNewestSpirv) extend("SPV_KHR_terminate_invocation");
+  if (features.has(Feature::Terminate) && program.version < kNewestSpirv)
+    extend("SPV_KHR_terminate_invocation");
   if (features.has(Feature::Demote)) {
     enable(spv::CapabilityDemoteToHelperInvocation);
     if (program.version < kNewestSpirv) extend("SPV_EXT_demote_to_helper_invocation");

@@ -16,9 +16,13 @@ class ModuleWriter {
   Id firstFunction;
 
   // These add to the current function.
-  Id arithmetic(spv::Op op, Id left, Id right) { return module.compute(op, uintType, {left, right}); }
+  Id arithmetic(spv::Op op, Id left, Id right) {
+    return module.compute(op, uintType, {left, right});
+  }
   Id minimum(Id left, Id right);
-  Id loadInput(Id index) { return module.compute(spv::OpLoad, uintType, {element(decisions_, index)}); }
+  Id loadInput(Id index) {
+    return module.compute(spv::OpLoad, uintType, {element(decisions_, index)});
+  }
   Id traceElement(Id index) { return element(trace_, index); }
   Id invocationIndex();
   Id exchange(Id localIndex, std::uint32_t code);
@@ -29,8 +33,12 @@ class ModuleWriter {
   Id declareBuffer(std::uint32_t binding, std::string_view name);
   Id element(Id buffer, Id index);
   void declareEntryPoint();
-  void extend(std::string_view extension) { module.add(SpirvBuilder::Extensions, spv::OpExtension, {}, extension); }
-  void enable(spv::Capability capability) { module.add(SpirvBuilder::Capabilities, spv::OpCapability, {capability}); }
+  void extend(std::string_view extension) {
+    module.add(SpirvBuilder::Extensions, spv::OpExtension, {}, extension);
+  }
+  void enable(spv::Capability capability) {
+    module.add(SpirvBuilder::Capabilities, spv::OpCapability, {capability});
+  }
 
   spv::StorageClass bufferStorage_;
   Id glsl_;

@@ -33,11 +33,13 @@ struct Map {
       for (std::uint32_t slot = 0; slot < graph[id].succ.size(); ++slot) {
         const BlockId to = graph[id].succ[slot];
         if (passed[to]) latches.push_back(id);
-        if (function.plans[id].decider == Decider::Steered && function.toReturn[to] != kNoBlock) edgesToTake.emplace_back(id, slot);
+        if (function.plans[id].decider == Decider::Steered && function.toReturn[to] != kNoBlock)
+          edgesToTake.emplace_back(id, slot);
       }
     }
     toCall = distancesFrom(backwards, calls);
-    for (const BlockId distance : distancesFrom(backwards, latches)) repeats.push_back(distance != kNoBlock);
+    for (const BlockId distance : distancesFrom(backwards, latches))
+      repeats.push_back(distance != kNoBlock);
     for (const BlockId id : order) {
       if (graph[id].kind == Kind::Loop) repeats[graph[id].merge] = false;
     }
@@ -81,7 +83,8 @@ class Planner {
 
   [[nodiscard]] bool covered() const {
     return std::ranges::all_of(maps_, [](const Map& map) {
-      return std::ranges::all_of(map.edgesToTake, [&](auto edge) { return map.timesTaken[edge.first][edge.second] > 0; });
+      return std::ranges::all_of(
+          map.edgesToTake, [&](auto edge) { return map.timesTaken[edge.first][edge.second] > 0; });
     });
   }
 
@@ -107,7 +110,8 @@ class Planner {
       std::uint64_t lowest = ~std::uint64_t{0};
       for (std::uint32_t slot = 0; slot < succ.size(); ++slot) {
         if (function.toReturn[succ[slot]] == kNoBlock) continue;
-        if (const std::uint64_t price = cost(slot); price < lowest) std::tie(best, lowest) = std::pair(slot, price);
+        if (const std::uint64_t price = cost(slot); price < lowest)
+          std::tie(best, lowest) = std::pair(slot, price);
       }
       return best;
     };
@@ -127,11 +131,15 @@ class Planner {
     if (whims_ > 0) {
       --whims_;
       const bool stays = lingers_ && !random_.oneIn(6);
-      return cheapest([&](std::uint32_t slot) { return random_.below(256) + (stays && !map.repeats[succ[slot]] ? 256 : 0); });
+      return cheapest([&](std::uint32_t slot) {
+        return random_.below(256) + (stays && !map.repeats[succ[slot]] ? 256 : 0);
+      });
     }
     // On the way out of a large graph, new edges come free, and each can be new only once.
     return cheapest([&](std::uint32_t slot) -> std::uint64_t {
-      return given_ == nullptr && map.timesTaken[block][slot] == 0 ? 0 : 1 + std::uint64_t{function.toReturn[succ[slot]]};
+      return given_ == nullptr && map.timesTaken[block][slot] == 0
+                 ? 0
+                 : 1 + std::uint64_t{function.toReturn[succ[slot]]};
     });
   }
 
@@ -150,7 +158,8 @@ class Planner {
 };
 
 std::uint32_t workgroupSizeFor(const Recipe& recipe) {
-  const std::uint32_t largest = recipe.features.has(Feature::Ballots) ? kBallotWorkgroup : kInvocations;
+  const std::uint32_t largest =
+      recipe.features.has(Feature::Ballots) ? kBallotWorkgroup : kInvocations;
   if (!recipe.choices.empty()) {
     const auto count = static_cast<std::uint32_t>(recipe.choices.size());
     std::uint32_t size = std::min(count, largest);
@@ -167,7 +176,9 @@ std::uint32_t workgroupSizeFor(const Recipe& recipe) {
 }  // namespace
 
 void planPaths(const Recipe& recipe, Program& program) {
-  const auto canReturn = [](const Function& function) { return function.toReturn[function.graph.entry] != kNoBlock; };
+  const auto canReturn = [](const Function& function) {
+    return function.toReturn[function.graph.entry] != kNoBlock;
+  };
   if (!std::ranges::all_of(program.functions, canReturn)) {
     program.decisions = {0};
     return;
@@ -184,7 +195,9 @@ void planPaths(const Recipe& recipe, Program& program) {
   };
   while (!enough()) {
     const bool follows = lockstep && rows.size() % program.workgroupSize != 0;
-    const Choices* given = follows ? &program.choices.back() : recipe.choices.empty() ? nullptr : &recipe.choices[rows.size()];
+    const Choices* given = follows                  ? &program.choices.back()
+                           : recipe.choices.empty() ? nullptr
+                                                    : &recipe.choices[rows.size()];
     program.choices.push_back(planner.walk(given));
     rows.push_back(planner.decisions);
     program.stride = std::max(program.stride, static_cast<std::uint32_t>(rows.back().size()) + 1);

@@ -27,21 +27,27 @@ Edges edgesAlong(const std::vector<BlockId>& path) {
 class Drawing {
  public:
   Drawing(const Graph& graph, const Annotations& annotations)
-      : graph_(graph), annotations_(annotations), tree_(structuralEdges(graph), graph.entry), rank_(graph.size(), kNoBlock) {
+      : graph_(graph),
+        annotations_(annotations),
+        tree_(structuralEdges(graph), graph.entry),
+        rank_(graph.size(), kNoBlock) {
     for (BlockId rank = 0; rank < tree_.order.size(); ++rank) rank_[tree_.order[rank]] = rank;
     for (const Failure& failure : annotations.failures) {
       culprits_.insert(failure.blocks.begin(), failure.blocks.end());
       // The two innermost blocks of a failure are the ends of the edge at fault, if there is one.
       if (const std::size_t count = failure.blocks.size(); count >= 2) {
-        for (const BlockId other : failure.blocks) offending_.insert(std::minmax(failure.blocks[count - 1], other));
+        for (const BlockId other : failure.blocks)
+          offending_.insert(std::minmax(failure.blocks[count - 1], other));
       }
     }
   }
 
   std::string draw() {
-    write("digraph cfg {{\n  fontname=Helvetica; fontsize=11; nodesep=0.35; ranksep=0.35;\n"
-          "  node [fontname=Helvetica, fontsize=12, shape=box, style=\"filled,rounded\", fillcolor=white, height=0.35, width=0.5];\n"
-          "  edge [fontname=Helvetica, fontsize=9, arrowsize=0.7];\n");
+    write(
+        "digraph cfg {{\n  fontname=Helvetica; fontsize=11; nodesep=0.35; ranksep=0.35;\n"
+        "  node [fontname=Helvetica, fontsize=12, shape=box, style=\"filled,rounded\", "
+        "fillcolor=white, height=0.35, width=0.5];\n"
+        "  edge [fontname=Helvetica, fontsize=9, arrowsize=0.7];\n");
     drawConstructs();
     for (BlockId id = 0; id < graph_.size(); ++id) {
       if (rank_[id] == kNoBlock) drawBlock(id);
@@ -49,7 +55,10 @@ class Drawing {
     for (BlockId id = 0; id < graph_.size(); ++id) drawEdges(id);
     for (const auto& [from, to] : edgesAlong(annotations_.actualPath)) {
       if (!expected_.contains({from, to})) {
-        write("  b{} -> b{} [color=\"{}\", fontcolor=\"{}\", penwidth=2.2, label=\" actual\", constraint=false];\n", from, to, kFault, kFault);
+        write(
+            "  b{} -> b{} [color=\"{}\", fontcolor=\"{}\", penwidth=2.2, label=\" actual\", "
+            "constraint=false];\n",
+            from, to, kFault, kFault);
       }
     }
     std::string caption;
@@ -65,8 +74,10 @@ class Drawing {
   }
 
   void openBox(std::string_view kind, BlockId id, std::string_view colour) {
-    write("  subgraph cluster_{}{} {{ label=\"{}\"; labeljust=l; fontsize=9; fontcolor=\"#555555\"; style=\"filled,rounded\"; color=\"#bbbbbb\"; fillcolor=\"{}\";\n",
-          kind, id, kind, colour);
+    write(
+        "  subgraph cluster_{}{} {{ label=\"{}\"; labeljust=l; fontsize=9; fontcolor=\"#555555\"; "
+        "style=\"filled,rounded\"; color=\"#bbbbbb\"; fillcolor=\"{}\";\n",
+        kind, id, kind, colour);
   }
 
   // Boxes follow the dominator tree, so they nest even for an invalid graph.
@@ -86,7 +97,10 @@ class Drawing {
       }
       if (block.isHeader()) {
         if (tree_.parent[block.merge] == id) stack.push_back(block.merge);
-        openBox(kindName(block.kind), id, block.kind == Kind::Loop ? "#e1eefa" : block.kind == Kind::Switch ? "#fdebd7" : "#fcf8d9");
+        openBox(kindName(block.kind), id,
+                block.kind == Kind::Loop     ? "#e1eefa"
+                : block.kind == Kind::Switch ? "#fdebd7"
+                                             : "#fcf8d9");
         stack.push_back(kNoBlock);
       }
       drawBlock(id);
@@ -98,30 +112,39 @@ class Drawing {
   void drawBlock(BlockId id) {
     const Block& block = graph_[id];
     const bool unreachable = rank_[id] == kNoBlock;
-    const std::string_view role = id == graph_.entry ? " entry" : block.succ.empty() ? " return" : "";
-    write("  b{} [label=\"b{}{}{}\"{}{}];\n", id, id, role, unreachable ? fmt::format("\\nunreachable {}", kindName(block.kind)) : "",
+    const std::string_view role = id == graph_.entry   ? " entry"
+                                  : block.succ.empty() ? " return"
+                                                       : "";
+    write("  b{} [label=\"b{}{}{}\"{}{}];\n", id, id, role,
+          unreachable ? fmt::format("\\nunreachable {}", kindName(block.kind)) : "",
           unreachable ? ", style=\"dashed,rounded\"" : "",
           culprits_.contains(id) ? fmt::format(", color=\"{}\", penwidth=2", kFault) : "");
   }
 
-  void drawEdge(BlockId from, BlockId to, std::string_view label, std::string_view style, std::string_view colour) {
+  void drawEdge(BlockId from, BlockId to, std::string_view label, std::string_view style,
+                std::string_view colour) {
     const bool atFault = offending_.contains(std::minmax(from, to));
     if (atFault) colour = kFault;
     // A back edge is laid out forwards, so that it does not pull its loop upside down.
     const bool backwards = rank_[from] != kNoBlock && rank_[to] < rank_[from];
-    write("  b{} -> b{} [label=\" {}\", style={}, color=\"{}\", fontcolor=\"{}\", penwidth={}{}];\n", backwards ? to : from,
-          backwards ? from : to, label, style, colour, colour, atFault || colour == kExpected ? 2.2 : 1, backwards ? ", dir=back" : "");
+    write(
+        "  b{} -> b{} [label=\" {}\", style={}, color=\"{}\", fontcolor=\"{}\", penwidth={}{}];\n",
+        backwards ? to : from, backwards ? from : to, label, style, colour, colour,
+        atFault || colour == kExpected ? 2.2 : 1, backwards ? ", dir=back" : "");
   }
 
   void drawEdges(BlockId id) {
     const Block& block = graph_[id];
     for (std::size_t slot = 0; slot < block.succ.size(); ++slot) {
       std::string label = block.succ.size() == 2 ? (slot == 0 ? "T" : "F") : "";
-      if (block.kind == Kind::Switch || block.succ.size() > 2) label = slot == 0 ? "default" : fmt::format("case {}", slot);
-      drawEdge(id, block.succ[slot], label, "solid", expected_.contains({id, block.succ[slot]}) ? kExpected : "black");
+      if (block.kind == Kind::Switch || block.succ.size() > 2)
+        label = slot == 0 ? "default" : fmt::format("case {}", slot);
+      drawEdge(id, block.succ[slot], label, "solid",
+               expected_.contains({id, block.succ[slot]}) ? kExpected : "black");
     }
     if (block.isHeader()) drawEdge(id, block.merge, "merge", "dashed", kDeclared);
-    if (block.kind == Kind::Loop) drawEdge(id, block.continueTarget, "continue", "dotted", kDeclared);
+    if (block.kind == Kind::Loop)
+      drawEdge(id, block.continueTarget, "continue", "dotted", kDeclared);
   }
 
   const Graph& graph_;
@@ -136,17 +159,24 @@ class Drawing {
 
 }  // namespace
 
-std::string toDot(const Graph& graph, const Annotations& annotations) { return Drawing(graph, annotations).draw(); }
+std::string toDot(const Graph& graph, const Annotations& annotations) {
+  return Drawing(graph, annotations).draw();
+}
 
 std::string toSvg(const Graph& graph, const Annotations& annotations) {
   constexpr BlockId kLargestDrawn = 1000;
   constexpr Seconds kLayoutLimit{60};
-  if (graph.size() > kLargestDrawn) throw InputError("svg is limited to {} blocks; dot is not", kLargestDrawn);
-  if (!findProgram("dot")) throw InputError("svg needs Graphviz's dot (Debian: apt install graphviz)");
+  if (graph.size() > kLargestDrawn)
+    throw InputError("svg is limited to {} blocks; dot is not", kLargestDrawn);
+  if (!findProgram("dot"))
+    throw InputError("svg needs Graphviz's dot (Debian: apt install graphviz)");
   const ScratchFolder folder;
   writeFile(folder / "graph.dot", toDot(graph, annotations));
-  const ProcessEnd end = runProcess({"dot", "-Tsvg", "-o", folder / "graph.svg", folder / "graph.dot"}, Deadline(kLayoutLimit));
-  if (!end.succeeded()) throw InputError("dot could not lay the graph out: {}", end.timedOut ? "it took too long" : end.output);
+  const ProcessEnd end = runProcess(
+      {"dot", "-Tsvg", "-o", folder / "graph.svg", folder / "graph.dot"}, Deadline(kLayoutLimit));
+  if (!end.succeeded())
+    throw InputError("dot could not lay the graph out: {}",
+                     end.timedOut ? "it took too long" : end.output);
   return readFile(folder / "graph.svg");
 }
 

@@ -35,7 +35,8 @@ struct BlockPlan {
   bool demotes = false;
   Ending ending = Ending::Return;
 
-  std::uint32_t control = 0;  // In all three kinds of mask, 1 asks for a transformation and 2 forbids it.
+  std::uint32_t control =
+      0;  // In all three kinds of mask, 1 asks for a transformation and 2 forbids it.
   std::array<std::uint32_t, 2> weights{};
   bool signedSelector = false;
   bool wideSelector = false;
@@ -70,13 +71,21 @@ struct Program {
   Words decisions;
   Words tangles;
 
-  [[nodiscard]] std::uint32_t invocations() const { return static_cast<std::uint32_t>(choices.size()); }
+  [[nodiscard]] std::uint32_t invocations() const {
+    return static_cast<std::uint32_t>(choices.size());
+  }
   [[nodiscard]] std::uint32_t rowWords() const { return std::max(invocations(), 1U) * stride; }
-  [[nodiscard]] std::uint32_t registerCount() const { return features.has(Feature::Values) ? 4 : 1; }
+  [[nodiscard]] std::uint32_t registerCount() const {
+    return features.has(Feature::Values) ? 4 : 1;
+  }
   // With state in a buffer, the trace holds each invocation's registers after the rows.
-  [[nodiscard]] std::uint32_t homeOffset(std::uint32_t which) const { return rowWords() + which * std::max(invocations(), 1U); }
+  [[nodiscard]] std::uint32_t homeOffset(std::uint32_t which) const {
+    return rowWords() + which * std::max(invocations(), 1U);
+  }
   // After the rows, the input holds the uniforms and then each ballot's expected invocations.
-  [[nodiscard]] std::uint32_t tangleOffset() const { return rowWords() + static_cast<std::uint32_t>(uniforms.size()); }
+  [[nodiscard]] std::uint32_t tangleOffset() const {
+    return rowWords() + static_cast<std::uint32_t>(uniforms.size());
+  }
 };
 
 // An invocation's state: its position, then x, y and z.
@@ -84,7 +93,8 @@ using Registers = std::array<std::uint32_t, 4>;
 inline constexpr std::uint32_t kFirstY = 7;
 inline constexpr std::uint32_t kFirstZ = 11;
 // For each rotation, the registers that x, y and z come from.
-inline constexpr std::array<std::array<std::uint8_t, 3>, 4> kRotations{{{1, 2, 3}, {2, 1, 3}, {2, 3, 1}, {1, 3, 2}}};
+inline constexpr std::array<std::array<std::uint8_t, 3>, 4> kRotations{
+    {{1, 2, 3}, {2, 1, 3}, {2, 3, 1}, {1, 3, 2}}};
 
 // A trace word is a block's code, with the low bits of x above it.
 inline constexpr std::uint32_t kCodeBits = 20;

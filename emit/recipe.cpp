@@ -14,16 +14,12 @@
 namespace cfgsmith {
 namespace {
 
-bool returns(const Graph& graph) {
-  const BlockList live = reversePostorder(branchEdges(graph), graph.entry);
-  return std::ranges::any_of(live, [&](BlockId block) { return graph[block].succ.empty(); });
-}
-
 Graph growCompanion(BlockId mostBlocks, Random& random) {
   while (true) {
     const BlockId size = random.between(1, mostBlocks);
-    Graph graph = grow(size, Policy::draw({.vibrant = true, .maxSuccessors = 3}, size, random), random);
-    if (returns(graph) && clearlyValid(graph, kNewestSpirv)) return graph;
+    Graph graph =
+        grow(size, Policy::draw({.vibrant = true, .maxSuccessors = 3}, size, random), random);
+    if (terminates(graph) && clearlyValid(graph, kNewestSpirv)) return graph;
   }
 }
 
@@ -47,18 +43,27 @@ Recipe Recipe::of(Graph graph, Features features, SpirvVersion version, std::uin
     recipe.version = std::max(version, kOldestWithSubgroups);
   }
   static const PredicateSet kNewestOnly = withRole(Role::Version16Rule);
-  if (version == kNewestSpirv && !all([](const Graph& function) { return matches(function, kNewestOnly); })) {
+  if (version == kNewestSpirv &&
+      !all([](const Graph& function) { return matches(function, kNewestOnly); })) {
     --recipe.version.minor;
   }
   return recipe;
 }
 
-const Graph& Recipe::subject() const { return *std::ranges::max_element(functions, {}, &Graph::size); }
+const Graph& Recipe::subject() const {
+  return *std::ranges::max_element(functions, {}, &Graph::size);
+}
 
 std::string describe(const Recipe& recipe) {
   const std::vector<std::string> names = recipe.features.names();
-  return fmt::format("Made by cfgsmith from the graph {}\nFeatures: {}. Test seed: {}.", toJson(recipe.subject()),
-                     names.empty() ? "none" : fmt::format("{}", fmt::join(names, ", ")), recipe.seed);
+  return fmt::format(
+      "Made by cfgsmith from the graph {}\nFeatures: {}. Test seed: {}.", toJson(recipe.subject()),
+      names.empty() ? "none" : fmt::format("{}", fmt::join(names, ", ")), recipe.seed);
+}
+
+bool terminates(const Graph& graph) {
+  const BlockList live = reversePostorder(branchEdges(graph), graph.entry);
+  return std::ranges::any_of(live, [&](BlockId block) { return graph[block].succ.empty(); });
 }
 
 bool clearlyValid(const Graph& graph, SpirvVersion version) {
@@ -69,9 +74,12 @@ bool clearlyValid(const Graph& graph, SpirvVersion version) {
 
 bool allowsMaximalReconvergence(const Graph& graph) {
   return matches(graph, withRole(Role::Version16Rule)) && analyse(graph, [](auto& g, auto) {
-    const auto joins = g.loops | g.merge(g.headers) | g.continueTargets() | g.switchTargets();
-    return !(g.blocks - joins).any([&](BlockId block) { return !g.pred[block].atMostOne(); });
-  });
+           const auto joins =
+               g.loops | g.merge(g.headers) | g.continueTargets() | g.switchTargets();
+           return !(g.blocks - joins).any([&](BlockId block) {
+             return !g.pred[block].atMostOne();
+           });
+         });
 }
 
 Choices choicesAlong(const Graph& graph, const std::vector<BlockId>& path) {
@@ -83,13 +91,15 @@ Choices choicesAlong(const Graph& graph, const std::vector<BlockId>& path) {
     const Block& from = graph[path[step - 1]];
     const auto* const slot = std::ranges::find(from.succ, path[step]);
     if (slot == from.succ.end()) {
-      throw InputError("the path goes from block {} to block {}, which is not a branch", path[step - 1], path[step]);
+      throw InputError("the path goes from block {} to block {}, which is not a branch",
+                       path[step - 1], path[step]);
     }
     if (from.succ.size() > 1 || endsInSwitch(from)) {
       choices.push_back(static_cast<std::uint32_t>(slot - from.succ.begin()));
     }
   }
-  if (!graph[path.back()].succ.empty()) throw InputError("the path ends at block {}, which does not return", path.back());
+  if (!graph[path.back()].succ.empty())
+    throw InputError("the path ends at block {}, which does not return", path.back());
   return choices;
 }
 

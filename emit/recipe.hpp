@@ -28,6 +28,9 @@ struct Recipe {
 // Its graph, features and seed, as lines for a comment.
 std::string describe(const Recipe& recipe);
 
+// Whether some path of branches leads from the entry to a return.
+bool terminates(const Graph& graph);
+
 // Whether the specification clearly allows the graph, so that a driver must handle it.
 bool clearlyValid(const Graph& graph, SpirvVersion version = {});
 

@@ -10,8 +10,9 @@ Words skeleton(const Graph& graph, SpirvVersion version) {
   SpirvBuilder module(version);
   const Id firstLabel = module.fresh(graph.size());
   const Id voidType = module.type(spv::OpTypeVoid);
-  const Id main = module.compute(spv::OpFunction, voidType,
-                                 {spv::FunctionControlMaskNone, module.type(spv::OpTypeFunction, {voidType})});
+  const Id main =
+      module.compute(spv::OpFunction, voidType,
+                     {spv::FunctionControlMaskNone, module.type(spv::OpTypeFunction, {voidType})});
   module.add(Preamble, spv::OpMemoryModel, {spv::AddressingModelLogical, spv::MemoryModelGLSL450});
   module.add(Preamble, spv::OpEntryPoint, {spv::ExecutionModelGLCompute, main}, "main");
   module.add(Modes, spv::OpExecutionMode, {main, spv::ExecutionModeLocalSize, 1, 1, 1});

@@ -18,7 +18,8 @@ void SpirvBuilder::add(Section section, spv::Op op, Operands before, std::string
   const std::size_t start = before.size();
   before.resize(start + text.size() / 4 + 1);
   for (std::size_t index = 0; index < text.size(); ++index) {
-    before[start + index / 4] |= std::uint32_t{static_cast<unsigned char>(text[index])} << index % 4 * 8;
+    before[start + index / 4] |= std::uint32_t{static_cast<unsigned char>(text[index])}
+                                 << index % 4 * 8;
   }
   before.insert(before.end(), after.begin(), after.end());
   add(section, op, before);
@@ -64,18 +65,21 @@ Id SpirvBuilder::number(std::uint32_t value) {
 Id SpirvBuilder::variable(spv::StorageClass storage, Id pointee, std::string_view name) {
   const Id pointer = pointerTo(storage, pointee);
   const Id id = fresh();
-  add(storage == spv::StorageClassFunction ? Code : Globals, spv::OpVariable, {pointer, id, storage});
+  add(storage == spv::StorageClassFunction ? Code : Globals, spv::OpVariable,
+      {pointer, id, storage});
   this->name(id, name);
   return id;
 }
 
 Words SpirvBuilder::finish() const {
   Words module{spv::MagicNumber, versionWord(version_), 0, nextId_, 0};
-  for (const Words& section : sections_) module.insert(module.end(), section.begin(), section.end());
+  for (const Words& section : sections_)
+    module.insert(module.end(), section.begin(), section.end());
   return module;
 }
 
-void addBranch(SpirvBuilder& module, const Block& block, Id firstLabel, const BranchDetails& details) {
+void addBranch(SpirvBuilder& module, const Block& block, Id firstLabel,
+               const BranchDetails& details) {
   using enum SpirvBuilder::Section;
   const auto label = [&](std::size_t slot) { return firstLabel + block.succ[slot]; };
   if (block.kind == Kind::Loop) {
@@ -97,7 +101,8 @@ void addBranch(SpirvBuilder& module, const Block& block, Id firstLabel, const Br
     }
     module.add(Code, spv::OpSwitch, operands);
   } else if (block.succ.size() == 2) {
-    const std::array operands{details.condition, label(0), label(1), details.weights[0], details.weights[1]};
+    const std::array operands{details.condition, label(0), label(1), details.weights[0],
+                              details.weights[1]};
     module.add(Code, spv::OpBranchConditional,
                std::span(operands).first(details.weights == std::array{0U, 0U} ? 3 : 5));
   } else if (block.succ.size() == 1) {

@@ -19,7 +19,16 @@ using Operands = absl::InlinedVector<std::uint32_t, 8>;
 // Collects a module's instructions by section, so that they can be written in any order.
 class SpirvBuilder {
  public:
-  enum Section : std::uint8_t { Capabilities, Extensions, Preamble, Modes, Names, Decorations, Globals, Code };
+  enum Section : std::uint8_t {
+    Capabilities,
+    Extensions,
+    Preamble,
+    Modes,
+    Names,
+    Decorations,
+    Globals,
+    Code
+  };
 
   // With the Shader capability.
   explicit SpirvBuilder(SpirvVersion version);
@@ -31,7 +40,8 @@ class SpirvBuilder {
     add(section, op, std::span(operands));
   }
   // An instruction with a string among its operands.
-  void add(Section section, spv::Op op, Operands before, std::string_view text, const Operands& after = {});
+  void add(Section section, spv::Op op, Operands before, std::string_view text,
+           const Operands& after = {});
 
   // An instruction of the current function, with a result.
   Id compute(spv::Op op, Id type, std::initializer_list<std::uint32_t> operands);
@@ -40,7 +50,9 @@ class SpirvBuilder {
   Id constant(spv::Op op, Id type, std::initializer_list<std::uint32_t> operands = {});
   Id uintType();
   Id boolType() { return type(spv::OpTypeBool); }
-  Id pointerTo(spv::StorageClass storage, Id pointee) { return type(spv::OpTypePointer, {storage, pointee}); }
+  Id pointerTo(spv::StorageClass storage, Id pointee) {
+    return type(spv::OpTypePointer, {storage, pointee});
+  }
   Id number(std::uint32_t value);
   Id variable(spv::StorageClass storage, Id pointee, std::string_view name);
   void name(Id id, std::string_view text) { add(Names, spv::OpName, {id}, text); }
@@ -63,10 +75,10 @@ class SpirvBuilder {
 
 // How a block ends, beyond what its graph says.
 struct BranchDetails {
-  Id condition = 0;                   // A Boolean, or a switch's selector.
+  Id condition = 0;                         // A Boolean, or a switch's selector.
   std::span<const std::uint64_t> literals;  // By successor; the default's is unused.
   bool wideLiterals = false;
-  std::uint32_t control = 0;          // The merge instruction's mask.
+  std::uint32_t control = 0;               // The merge instruction's mask.
   std::array<std::uint32_t, 2> weights{};  // Left out if both are 0.
 };
 
@@ -76,6 +88,7 @@ inline bool endsInSwitch(const Block& block) {
 
 // Writes a block's merge instruction, and its branch if it has successors. Block i's label is
 // firstLabel + i.
-void addBranch(SpirvBuilder& module, const Block& block, Id firstLabel, const BranchDetails& details);
+void addBranch(SpirvBuilder& module, const Block& block, Id firstLabel,
+               const BranchDetails& details);
 
 }  // namespace cfgsmith

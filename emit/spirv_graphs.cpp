@@ -19,14 +19,16 @@ class GraphReader {
       readControlFlow();
     }
     if (inFunction_) throw InputError("the module ends inside function {}", functions_.back().name);
-    if (isKernel_ && !isShader_) throw InputError("an OpenCL kernel's control flow need not be structured");
+    if (isKernel_ && !isShader_)
+      throw InputError("an OpenCL kernel's control flow need not be structured");
     if (functions_.empty()) throw InputError("the module defines no function");
     return std::move(functions_);
   }
 
  private:
   [[nodiscard]] std::uint32_t operand(std::size_t index) const {
-    if (index >= current_.operands.size()) throw InputError("an instruction with opcode {} lacks operands", current_.op);
+    if (index >= current_.operands.size())
+      throw InputError("an instruction with opcode {} lacks operands", current_.op);
     return current_.operands[index];
   }
 
@@ -37,7 +39,8 @@ class GraphReader {
     }
     if (current_.op == spv::OpName) {
       const std::uint32_t id = operand(0);
-      const std::string_view bytes(reinterpret_cast<const char*>(current_.operands.data() + 1), 4 * (current_.operands.size() - 1));
+      const std::string_view bytes(reinterpret_cast<const char*>(current_.operands.data() + 1),
+                                   4 * (current_.operands.size() - 1));
       names_[id] = bytes.substr(0, bytes.find('\0'));
     }
     // A switch's literals are as wide as its selector.
@@ -75,20 +78,23 @@ class GraphReader {
   template <class... Args>
   [[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) const {
     const FunctionGraph& function = functions_.back();
-    throw InputError("function {}{}: {}", function.name,
-                     function.labels.empty() ? "" : fmt::format(", block %{}", function.labels.back()),
-                     fmt::format(format, std::forward<Args>(args)...));
+    throw InputError(
+        "function {}{}: {}", function.name,
+        function.labels.empty() ? "" : fmt::format(", block %{}", function.labels.back()),
+        fmt::format(format, std::forward<Args>(args)...));
   }
 
   Block& block() {
-    if (!inBlock_) throw InputError("a branch, merge or return (opcode {}) is outside any block", current_.op);
+    if (!inBlock_)
+      throw InputError("a branch, merge or return (opcode {}) is outside any block", current_.op);
     return functions_.back().graph.blocks.back();
   }
 
   void beginFunction() {
     if (inFunction_) fail("it has no OpFunctionEnd");
     const auto name = names_.find(operand(1));
-    functions_.push_back({{}, name != names_.end() ? name->second : fmt::format("%{}", operand(1))});
+    functions_.push_back(
+        {{}, name != names_.end() ? name->second : fmt::format("%{}", operand(1))});
     inFunction_ = true;
   }
 
@@ -109,14 +115,16 @@ class GraphReader {
   void endBlock(decltype(Block::succ) successors) {
     Block& ended = block();
     ended.succ = std::move(successors);
-    if (ended.isHeader() && !mergeIsAdjacent_ && ended.succ.size() <= 2) fail("its merge instruction is not second to last");
+    if (ended.isHeader() && !mergeIsAdjacent_ && ended.succ.size() <= 2)
+      fail("its merge instruction is not second to last");
     inBlock_ = false;
   }
 
   void endSwitch() {
     decltype(Block::succ) targets{operand(1)};
     const std::size_t pairWords = wideValues_.contains(operand(0)) ? 3 : 2;
-    for (std::size_t next = 2; next < current_.operands.size(); next += pairWords) targets.push_back(operand(next + pairWords - 1));
+    for (std::size_t next = 2; next < current_.operands.size(); next += pairWords)
+      targets.push_back(operand(next + pairWords - 1));
     if (block().kind == Kind::Selection && mergeIsAdjacent_) {
       block().kind = Kind::Switch;
     } else if (targets.size() <= 2) {
@@ -133,12 +141,14 @@ class GraphReader {
     if (function.labels.empty()) return functions_.pop_back();
     absl::flat_hash_map<std::uint32_t, BlockId> numbers;
     for (const std::uint32_t label : function.labels) {
-      if (!numbers.emplace(label, numbers.size()).second) throw InputError("function {}: block %{} is defined twice", function.name, label);
+      if (!numbers.emplace(label, numbers.size()).second)
+        throw InputError("function {}: block %{} is defined twice", function.name, label);
     }
     for (Block& each : function.graph.blocks) {
       each.forEachReference([&](BlockId& target) {
         const auto number = numbers.find(target);
-        if (number == numbers.end()) throw InputError("function {}: %{} is not one of its blocks", function.name, target);
+        if (number == numbers.end())
+          throw InputError("function {}: %{} is not one of its blocks", function.name, target);
         target = number->second;
       });
     }

@@ -35,11 +35,13 @@ class Tools {
     return environment;
   }
 
-  explicit Tools(const std::string& environment) : library(parsed(environment)), environment_(environment) {
-    library.SetMessageConsumer([this](spv_message_level_t, const char*, const spv_position_t& where, const char* text) {
-      message = text;
-      position = where;
-    });
+  explicit Tools(const std::string& environment)
+      : library(parsed(environment)), environment_(environment) {
+    library.SetMessageConsumer(
+        [this](spv_message_level_t, const char*, const spv_position_t& where, const char* text) {
+          message = text;
+          position = where;
+        });
   }
 
   std::string environment_;
@@ -86,8 +88,11 @@ std::optional<ValidationError> validationError(const Words& module) {
   spvtools::ValidatorOptions options;
   options.SetFriendlyNames(false);
   if (tools.library.Validate(module.data(), module.size(), options)) return std::nullopt;
-  const auto mentions = [&](std::string_view text) { return tools.message.find(text) != std::string::npos; };
-  return ValidationError{tools.message, mentions("construct") || mentions("structured") || mentions("ack-edge")};
+  const auto mentions = [&](std::string_view text) {
+    return tools.message.find(text) != std::string::npos;
+  };
+  return ValidationError{tools.message,
+                         mentions("construct") || mentions("structured") || mentions("ack-edge")};
 }
 
 std::string disassemble(const Words& module) {
@@ -103,13 +108,16 @@ Words assemble(std::string_view text, SpirvVersion version, std::size_t firstLin
   Tools& tools = Tools::get("spv1.6");
   Words module;
   if (!tools.library.Assemble(std::string(text), &module)) {
-    throw InputError("{}:{}: {:.200}", firstLine + tools.position.line, tools.position.column + 1, tools.message);
+    throw InputError("{}:{}: {:.200}", firstLine + tools.position.line, tools.position.column + 1,
+                     tools.message);
   }
   module[1] = versionWord(version);
   return module;
 }
 
-std::string spirvToolsVersion() { return fmt::format("SPIRV-Tools {}", spvSoftwareVersionString()); }
+std::string spirvToolsVersion() {
+  return fmt::format("SPIRV-Tools {}", spvSoftwareVersionString());
+}
 
 std::vector<Instruction> instructionsOf(const Words& module) {
   std::vector<Instruction> instructions;
@@ -118,7 +126,8 @@ std::vector<Instruction> instructionsOf(const Words& module) {
     if (count == 0 || count > module.size() - at) {
       throw InputError("the instruction at word {} is cut short or has no length", at);
     }
-    instructions.push_back({module[at] & spv::OpCodeMask, std::span(module).subspan(at + 1, count - 1)});
+    instructions.push_back(
+        {module[at] & spv::OpCodeMask, std::span(module).subspan(at + 1, count - 1)});
     at += count;
   }
   return instructions;

@@ -15,7 +15,8 @@ void dropUnusedFeatures(Program& program) {
       const BlockPlan& plan = function.plans[id];
       if (plan.wideSelector) used.set(Feature::WideLiterals);
       if (plan.demotes) used.set(Feature::Demote);
-      if (plan.ending == Ending::Terminate && function.graph[id].succ.empty()) used.set(Feature::Terminate);
+      if (plan.ending == Ending::Terminate && function.graph[id].succ.empty())
+        used.set(Feature::Terminate);
     }
   }
   for (const Feature feature : {Feature::WideLiterals, Feature::Demote, Feature::Terminate}) {
@@ -28,7 +29,8 @@ std::uint32_t worstNesting(const Graph& graph) {
   std::vector<std::uint32_t> depth(graph.size());
   for (const BlockId block : std::span(tree.order).subspan(1)) {
     const Block& parent = graph[tree.parent[block]];
-    const std::size_t levels = parent.kind == Kind::Switch ? parent.succ.size() + 1 : parent.structuralDegree() / 2;
+    const std::size_t levels =
+        parent.kind == Kind::Switch ? parent.succ.size() + 1 : parent.structuralDegree() / 2;
     depth[block] = depth[tree.parent[block]] + static_cast<std::uint32_t>(levels);
   }
   return std::ranges::max(depth);
@@ -52,8 +54,13 @@ Program makeProgram(const Recipe& recipe) {
 }
 
 Test makeTest(const Program& program) {
-  Test test{ModuleWriter::write(program), program.features, program.invocations(), program.workgroupSize,
-            program.stride,               program.specialization, program.decisions};
+  Test test{ModuleWriter::write(program),
+            program.features,
+            program.invocations(),
+            program.workgroupSize,
+            program.stride,
+            program.specialization,
+            program.decisions};
   test.input.insert(test.input.end(), program.uniforms.begin(), program.uniforms.end());
   test.input.insert(test.input.end(), program.tangles.begin(), program.tangles.end());
   test.alwaysEnds = std::ranges::all_of(program.functions, alwaysEnds);
@@ -61,8 +68,10 @@ Test makeTest(const Program& program) {
 
   // All nines, so that it stands out from the blocks' codes.
   const Function& last = program.functions.back();
-  for (test.filler = 99; test.filler < last.firstCode + last.graph.size();) test.filler = test.filler * 10 + 9;
-  const std::uint32_t homes = program.functions[0].storage != Storage::Buffer ? 0 : program.registerCount();
+  for (test.filler = 99; test.filler < last.firstCode + last.graph.size();)
+    test.filler = test.filler * 10 + 9;
+  const std::uint32_t homes =
+      program.functions[0].storage != Storage::Buffer ? 0 : program.registerCount();
   test.expected.assign(program.homeOffset(homes), test.filler);
   for (std::uint32_t invocation = 0; invocation < test.invocations; ++invocation) {
     const Registers registers = interpret(program, invocation, [&](const Step& step) {

@@ -9,7 +9,7 @@ namespace cfgsmith {
 // All that it takes to run a test and judge the result, with no program behind it.
 struct Test {
   Words module;
-  Features features;  // Some need support from the device.
+  Features features;              // Some need support from the device.
   std::uint32_t invocations = 0;  // 0 if no path terminates, so that it may only be compiled.
   std::uint32_t workgroupSize = 1;
   std::uint32_t stride = 1;
@@ -41,6 +41,7 @@ struct Divergence {
 };
 
 // `actual` must be as long as the expected trace.
-std::optional<Divergence> firstDivergence(const Program& program, const Test& test, const Words& actual);
+std::optional<Divergence> firstDivergence(const Program& program, const Test& test,
+                                          const Words& actual);
 
 }  // namespace cfgsmith

@@ -64,8 +64,9 @@ std::vector<Found> Census::step(const Deadline& deadline) {
 }
 
 void Census::askSolver(const Deadline& deadline, std::vector<Found>& found) {
-  const Answer answer = listed_.size() < kGraphsPerStep ? solver_.solveAtRandom(conflictLimit_, deadline)
-                                                        : solver_.solve(conflictLimit_, deadline);
+  const Answer answer = listed_.size() < kGraphsPerStep
+                            ? solver_.solveAtRandom(conflictLimit_, deadline)
+                            : solver_.solve(conflictLimit_, deadline);
   complete_ = answer == Answer::Unsatisfiable;
   if (answer == Answer::Undecided) conflictLimit_ += std::min(conflictLimit_ / 2, 100'000U);
   if (answer != Answer::Satisfiable) return;
@@ -78,7 +79,8 @@ void Census::askSolver(const Deadline& deadline, std::vector<Found>& found) {
 }
 
 bool Census::list(Found graph, std::vector<Found>& found) {
-  const std::vector<Graph> variants = solverAlone_ ? std::vector<Graph>() : reorderings(graph.graph);
+  const std::vector<Graph> variants =
+      solverAlone_ ? std::vector<Graph>() : reorderings(graph.graph);
   if (listed_.contains(graph.fingerprint)) return !variants.empty();
   if (!solverAlone_) unexplored_.push_back(graph.graph);
   if (variants.empty()) {

@@ -19,7 +19,9 @@ Graph climb(const Sampler& sampler, const Constraint& constraint, std::size_t bl
     BitSet(wrong.to_ullong()).forEach([&](PredicateId id, bool) { total += 1 + raises[id]; });
     return total;
   };
-  const auto tooWide = [&](const Block& block) { return block.succ.size() > constraint.maxSuccessors; };
+  const auto tooWide = [&](const Block& block) {
+    return block.succ.size() > constraint.maxSuccessors;
+  };
 
   Graph current = sampler.propose(sampler.chooseMethod(random), random);
   PredicateSet wrong = failing(current, asked) ^ fail;
@@ -30,7 +32,8 @@ Graph climb(const Sampler& sampler, const Constraint& constraint, std::size_t bl
       BitSet(wrong.to_ullong()).forEach([&](PredicateId id, bool) { ++raises[id]; });
     }
     // A fresh start now and then brings back constructs that edits have worn away.
-    Graph candidate = random.oneIn(8) ? sampler.propose(sampler.chooseMethod(random), random) : current;
+    Graph candidate =
+        random.oneIn(8) ? sampler.propose(sampler.chooseMethod(random), random) : current;
     editSome(candidate, random);
     if (std::ranges::any_of(candidate.blocks, tooWide)) continue;
     const PredicateSet candidateWrong = failing(candidate, asked) ^ fail;

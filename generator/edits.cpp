@@ -22,7 +22,8 @@ BlockId chooseTarget(const Graph& graph, BlockId from, Random& random) {
 }
 
 void changeKind(Graph& graph, BlockId id, Random& random) {
-  const auto kind = static_cast<Kind>((static_cast<unsigned>(graph[id].kind) + random.between(1, 3)) % 4);
+  const auto kind =
+      static_cast<Kind>((static_cast<unsigned>(graph[id].kind) + random.between(1, 3)) % 4);
   const BlockId merge = graph[id].isHeader() ? graph[id].merge : chooseTarget(graph, id, random);
   const BlockId target = chooseTarget(graph, id, random);
   graph[id].kind = kind;
@@ -78,7 +79,9 @@ void edit(Graph& graph, Random& random) {
   const BlockId target = chooseTarget(graph, id, random);
   switch (change) {
     case Retarget: random.pick(block.succ) = target; break;
-    case Add: block.succ.insert(block.succ.begin() + random.below(block.succ.size() + 1), target); break;
+    case Add:
+      block.succ.insert(block.succ.begin() + random.below(block.succ.size() + 1), target);
+      break;
     case Drop: block.succ.erase(block.succ.begin() + random.below(block.succ.size())); break;
     case Reorder: random.shuffle(block.succ); break;
     case NewKind: changeKind(graph, id, random); break;
@@ -107,8 +110,9 @@ void removeBlock(Graph& graph, BlockId block, BlockId heir) {
 
 void removeSomehow(Graph& graph, BlockId block, Random& random) {
   const Block& gone = graph[block];
-  BlockId heir = gone.structuralDegree() == 0 ? chooseTarget(graph, block, random)
-                                              : gone.structuralEdge(random.below(gone.structuralDegree()));
+  BlockId heir = gone.structuralDegree() == 0
+                     ? chooseTarget(graph, block, random)
+                     : gone.structuralEdge(random.below(gone.structuralDegree()));
   if (heir == block) heir = (block + 1) % graph.size();
   for (Block& header : graph.blocks) {
     if (header.merge == block && random.oneIn(2)) header = {Kind::Plain, header.succ};

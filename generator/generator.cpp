@@ -63,7 +63,8 @@ bool Generator::admit(Found& found, std::vector<Graph>& fresh) {
 // How many candidates cost about as much as one attempt by other means.
 std::size_t Generator::patience() const {
   const std::size_t size = judge_.size();
-  if (size > kRoomySize) return 1 + 8'000'000 / (size * size * (judge_.constraint().formula ? 1 : 4));
+  if (size > kRoomySize)
+    return 1 + 8'000'000 / (size * size * (judge_.constraint().formula ? 1 : 4));
   return size * size * size * (judge_.constraint().formula ? 256 : 32);
 }
 
@@ -75,7 +76,8 @@ void Generator::sample(std::vector<Graph>& fresh) {
     std::vector<Sampler::Method> methods;
     std::vector<std::pair<Sampler::Method, Found>> accepted;
   };
-  const std::size_t batch = rounds_ == 0 ? std::min(kFirstBatch, judge_.batchSize()) : judge_.batchSize();
+  const std::size_t batch =
+      rounds_ == 0 ? std::min(kFirstBatch, judge_.batchSize()) : judge_.batchSize();
   std::vector<Task> tasks(ramp(rounds_++ / 2, kMostTasks));
   const std::uint64_t seed = random_.next();
   tbb::parallel_for(std::size_t{0}, tasks.size(), [&](std::size_t index) {
@@ -83,15 +85,18 @@ void Generator::sample(std::vector<Graph>& fresh) {
     Task& task = tasks[index];
     std::vector<Graph> candidates(batch);
     for (Graph& candidate : candidates) {
-      candidate = sampler_.propose(task.methods.emplace_back(sampler_.chooseMethod(random)), random);
+      candidate =
+          sampler_.propose(task.methods.emplace_back(sampler_.chooseMethod(random)), random);
     }
-    judge_.select(candidates, std::bind_front(&SeenSet::contains, &seen_), [&](std::size_t which, Found found) {
-      task.accepted.emplace_back(task.methods[which], std::move(found));
-    });
+    judge_.select(candidates, std::bind_front(&SeenSet::contains, &seen_),
+                  [&](std::size_t which, Found found) {
+                    task.accepted.emplace_back(task.methods[which], std::move(found));
+                  });
   });
   for (Task& task : tasks) {
     for (const Sampler::Method method : task.methods) sampler_.record(method, 1, 0);
-    for (auto& [method, found] : task.accepted) sampler_.record(method, 0, admit(found, fresh) ? 1 : 0);
+    for (auto& [method, found] : task.accepted)
+      sampler_.record(method, 0, admit(found, fresh) ? 1 : 0);
   }
 
   triedLately_ += tasks.size() * batch;
@@ -109,7 +114,8 @@ void Generator::rescue(const Deadline& deadline, std::vector<Graph>& fresh) {
   constexpr std::size_t kRescuesBeforeGivingUp = 400;
   rescuesDue_ -= std::min<std::size_t>(rescuesDue_, 1);
   if (search_.engine == Engine::Default && findCores(deadline)) return;
-  const bool sketchesFail = barrenSketches_ >= kSketchesBeforeCensus * std::max(judge_.size() / 4, 1U);
+  const bool sketchesFail =
+      barrenSketches_ >= kSketchesBeforeCensus * std::max(judge_.size() / 4, 1U);
   if (censusPossible() && (judge_.size() < 7 || censusStepsDue_ > 0 || sketchesFail)) {
     // Once the census is under way its steps are cheap, so it keeps the turn while it progresses.
     const std::size_t before = census_ ? census_->listed() : 0;
@@ -121,7 +127,9 @@ void Generator::rescue(const Deadline& deadline, std::vector<Graph>& fresh) {
   } else if (judge_.size() <= kLargestSketch) {
     solveSketches(deadline, fresh);
   }
-  barrenRescues_ = fresh.empty() && (starvedInARow_ > 0 || search_.engine == Engine::Z3) ? barrenRescues_ + 1 : 0;
+  barrenRescues_ = fresh.empty() && (starvedInARow_ > 0 || search_.engine == Engine::Z3)
+                       ? barrenRescues_ + 1
+                       : 0;
   if (!censusPossible() && barrenRescues_ > kRescuesBeforeGivingUp) state_ = State::Stuck;
 }
 
@@ -135,15 +143,18 @@ bool Generator::findCores(const Deadline& deadline) {
   // In a cramped graph there are few ways to break a rule, so look where there is more room, once.
   const bool cramped = !guided && judge_.size() < kRoomySize;
   if (!sampler_.cores.empty() || (!guided && judge_.size() == kRoomySize)) return false;
-  if (cramped && (coreGenerator_ || judge_.size() < 8 || !Style::of(constraint).brokenRules)) return false;
+  if (cramped && (coreGenerator_ || judge_.size() < 8 || !Style::of(constraint).brokenRules))
+    return false;
   if (!coreGenerator_) {
-    const Constraint guide{.hold = (constraint.likely | RuleSet::model().facts()) & ~constraint.unlikely,
-                           .fail = constraint.unlikely,
-                           .maxSuccessors = constraint.maxSuccessors};
+    const Constraint guide{
+        .hold = (constraint.likely | RuleSet::model().facts()) & ~constraint.unlikely,
+        .fail = constraint.unlikely,
+        .maxSuccessors = constraint.maxSuccessors};
     coreGenerator_ = guided ? std::make_unique<Generator>(judge_.size(), guide, search_)
                             : std::make_unique<Generator>(kRoomySize, constraint, search_);
   }
-  for (int steps = cramped ? 20 : 48; steps > 0 && sampler_.cores.size() < kEnoughCores && !deadline.passed(); --steps) {
+  for (int steps = cramped ? 20 : 48;
+       steps > 0 && sampler_.cores.size() < kEnoughCores && !deadline.passed(); --steps) {
     if (cramped) coreGenerator_->rescuesDue_ = 0;
     for (const Graph& core : coreGenerator_->step(deadline)) sampler_.cores.add(core, random_);
   }
@@ -162,7 +173,8 @@ void Generator::solveSketches(const Deadline& deadline, std::vector<Graph>& fres
   tbb::parallel_for(std::size_t{0}, results.size(), [&](std::size_t index) {
     Random random(seed, index);
     try {
-      results[index] = solveSketch(sampler_, judge_.constraint(), anyFound ? kMostPerSketch : 1, random, deadline);
+      results[index] = solveSketch(sampler_, judge_.constraint(), anyFound ? kMostPerSketch : 1,
+                                   random, deadline);
     } catch (const CircuitTooLarge&) {
       results[index].clear();
     }
@@ -182,7 +194,8 @@ void Generator::advanceCensus(const Deadline& deadline, std::vector<Graph>& fres
   // A census remembers all that it lists, so it ends unless that is the job.
   constexpr std::size_t kMostListed = 2'000'000;
   try {
-    if (!census_) census_ = std::make_unique<Census>(judge_, search_.engine == Engine::Z3, random_.next());
+    if (!census_)
+      census_ = std::make_unique<Census>(judge_, search_.engine == Engine::Z3, random_.next());
   } catch (const CircuitTooLarge&) {
     censusAbandoned_ = true;
     return;

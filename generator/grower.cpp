@@ -108,7 +108,8 @@ class Grower {
     const bool tooDeep = context.depth >= policy_.maxDepth && hasExit;
     std::array<bool, Policy::kNodeKinds> allowed{};
     // Without an exit, the link before the last two blocks would force a second in a row.
-    allowed[Policy::Link] = !(policy_.style.vibrant || single) || (!afterLink && (hasExit || room != 1));
+    allowed[Policy::Link] =
+        !(policy_.style.vibrant || single) || (!afterLink && (hasExit || room != 1));
     allowed[Policy::ExitFork] = hasExit;
     for (const auto node : {Policy::Selection, Policy::Switch, Policy::Loop}) {
       allowed[node] = !tooDeep && room >= fewestInside(node, context);
@@ -153,6 +154,8 @@ class Grower {
   void finish(BlockId last, const Region& region) {
     const Targets exits = region.context.exits();
     const auto anyExit = [&] { return exits.empty() ? region.latchExit : random_.pick(exits); };
+    if (region.latchExit != kNoBlock && random_.oneIn(3))
+      return branch(last, region.onward, region.latchExit);
     if (region.onward != kNoBlock) return branch(last, region.onward, sometimes(anyExit()));
     if (exits.empty() || (region.context.mayReturn && random_.percent(policy_.returns))) return;
     const BlockId exit = anyExit();
@@ -173,14 +176,17 @@ class Grower {
     Context context = outer.inner();
     context.selectionMerge = merge;
     const BlockId inside = merge - header - 1;
-    const BlockId tailSize = inside > 1 && random_.percent(policy_.joins) ? 1 + share(inside - 2) : 0;
+    const BlockId tailSize = inside > 1 && random_.oneIn(6) && random_.percent(policy_.joins)
+                                 ? 1 + share(inside - 2)
+                                 : 0;
     const BlockId arms = inside - tailSize;
     const BlockId firstSize = arms == 0 ? 0 : 1 + share(arms - 1);
     const BlockId tail = open({merge - tailSize, tailSize, context}, kNoBlock);
     const Targets exits = context.exits();
     const BlockId skip = tail != kNoBlock ? tail : random_.oneIn(3) ? random_.pick(exits) : merge;
     const BlockId second = open({header + 1 + firstSize, arms - firstSize, context, tail}, skip);
-    const BlockId first = open({header + 1, firstSize, context, tail}, second == merge ? exits.back() : merge);
+    const BlockId first =
+        open({header + 1, firstSize, context, tail}, second == merge ? exits.back() : merge);
     graph_[header] = {Kind::Selection, {first, second}, merge};
     if (random_.oneIn(2)) std::swap(graph_[header].succ[0], graph_[header].succ[1]);
   }
@@ -193,11 +199,13 @@ class Grower {
     const std::uint32_t widest = std::max(policy_.style.maxSuccessors, 1U);
     BlockId left = merge - header - 1;
     Targets targets;
-    for (BlockId cases = left == 0 ? 0 : random_.between(1, std::min(left, widest)); cases > 0; --cases) {
+    for (BlockId cases = left == 0 ? 0 : random_.between(1, std::min(left, widest)); cases > 0;
+         --cases) {
       const BlockId size = cases == 1 ? left : 1 + share(left - cases);
       const BlockId first = merge - left;
       const bool fallsThrough = cases > 1 && random_.percent(policy_.joins);
-      targets.push_back(open({first, size, context, fallsThrough ? first + size : kNoBlock}, merge));
+      targets.push_back(
+          open({first, size, context, fallsThrough ? first + size : kNoBlock}, merge));
       left -= size;
     }
     if (targets.empty() || (targets.size() < widest && random_.oneIn(2))) {
@@ -220,7 +228,8 @@ class Grower {
       return branch(header, header, random_.oneIn(8) ? kNoBlock : merge);
     }
     const BlockId shortest = std::min(inside, policy_.style.moreInteresting ? 2U : 1U);
-    BlockId tailSize = shortest + (random_.percent(policy_.longContinues) ? share(inside - shortest) : 0);
+    BlockId tailSize =
+        shortest + (random_.percent(policy_.longContinues) ? share(inside - shortest) : 0);
     // A header at the start of the outermost continue construct would be a second outermost one.
     const bool startsPlain = policy_.style.moreInteresting && outer.depth == 0;
     if (startsPlain && tailSize == 3) tailSize = 2;
@@ -236,9 +245,11 @@ class Grower {
     tail.mayReturn = false;
     tail.inNestedContinue |= outer.inLoopBody;
     open({target, tailSize, tail, header, merge, startsPlain}, kNoBlock);
-    const BlockId start = open({header + 1, inside - tailSize, body}, random_.oneIn(8) ? merge : target);
+    const BlockId start =
+        open({header + 1, inside - tailSize, body}, random_.oneIn(8) ? merge : target);
     graph_[header] = {Kind::Loop, {}, merge, target};
-    branch(header, start, sometimes(random_.oneIn(4) ? target : merge));
+    // Without a way out, a test could never enter the loop.
+    branch(header, start, random_.oneIn(2) ? merge : sometimes(random_.oneIn(3) ? target : merge));
   }
 
   const Policy& policy_;

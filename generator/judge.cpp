@@ -42,9 +42,9 @@ const Simulator* Judge::simulator() const {
     if (size_ > kLargestSimulated || constraint_.maxSuccessors > kWidestSimulated) return;
     // Either limit leaves the slower way, which gives the same answers.
     try {
-      simulator_ = std::make_unique<Simulator>(size_, constraint_.maxSuccessors, [&](Encoding& any) {
-        return constraint_.formula->valueIn(alloy::worldOf(any));
-      });
+      simulator_ = std::make_unique<Simulator>(
+          size_, constraint_.maxSuccessors,
+          [&](Encoding& any) { return constraint_.formula->valueIn(alloy::worldOf(any)); });
     } catch (const CircuitTooLarge&) {
       simulator_.reset();
     } catch (const InputError&) {
@@ -54,13 +54,15 @@ const Simulator* Judge::simulator() const {
   return simulator_.get();
 }
 
-void Judge::select(std::span<const Graph> candidates, const std::function<bool(std::uint64_t)>& known,
+void Judge::select(std::span<const Graph> candidates,
+                   const std::function<bool(std::uint64_t)>& known,
                    const std::function<void(std::size_t, Found)>& accept) const {
   std::vector<std::size_t> indices;
   std::vector<Graph> graphs;
   const auto applyFormula = [&] {
     const Simulator* compiled = graphs.size() < kFewestSimulated ? nullptr : simulator();
-    const Simulator::Lanes passed = compiled != nullptr ? compiled->run(graphs) : Simulator::Lanes();
+    const Simulator::Lanes passed =
+        compiled != nullptr ? compiled->run(graphs) : Simulator::Lanes();
     for (std::size_t lane = 0; lane < graphs.size(); ++lane) {
       if (compiled != nullptr ? passed[lane] : constraint_.formula->holdsFor(graphs[lane])) {
         const std::uint64_t print = fingerprint(graphs[lane]);

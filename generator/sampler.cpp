@@ -37,7 +37,8 @@ Graph Sampler::grown(Random& random) const {
   constexpr BlockId kMostUnreachable = 8;
   const bool hasUnreachable = !style_.allReachable && size_ > 1 && random.oneIn(3);
   const BlockId unreachable =
-      hasUnreachable ? 1 + random.below(random.between(1, std::min(size_ - 1, kMostUnreachable))) : 0;
+      hasUnreachable ? 1 + random.below(random.between(1, std::min(size_ - 1, kMostUnreachable)))
+                     : 0;
   const auto isLoop = [](const Block& block) { return block.kind == Kind::Loop; };
   Graph graph;
   for (int attempt = 0; attempt < 4; ++attempt) {
@@ -61,7 +62,8 @@ Graph Sampler::resized(Random& random) const {
     const BlockId missing = size_ - graph.size();
     BlockId host = random.below(coreSize);
     // In front of a return or of the entry, a region disturbs least.
-    for (int attempt = 0; attempt < 6 && host != graph.entry && !graph[host].succ.empty(); ++attempt) {
+    for (int attempt = 0; attempt < 6 && host != graph.entry && !graph[host].succ.empty();
+         ++attempt) {
       host = random.below(coreSize);
     }
     const BlockId added = random.oneIn(3) ? random.between(1, missing) : missing;

@@ -16,9 +16,12 @@ constexpr std::size_t kOutlineBudget = 100'000;
 
 // A sketch need not be complete, so it assumes whatever usually helps and is not ruled out.
 Space usualSpace(const Graph& outline, const Constraint& constraint) {
-  static const PredicateSet kUsual = RuleSet::model().select({"AllReachable", "StructurallyAcyclic"});
-  const PredicateSet usual = kUsual & ~failing(outline, kUsual) & ~constraint.fail & ~constraint.unlikely;
-  return Space::of(outline.size(), constraint.maxSuccessors, constraint.hold | constraint.likely | usual);
+  static const PredicateSet kUsual =
+      RuleSet::model().select({"AllReachable", "StructurallyAcyclic"});
+  const PredicateSet usual =
+      kUsual & ~failing(outline, kUsual) & ~constraint.fail & ~constraint.unlikely;
+  return Space::of(outline.size(), constraint.maxSuccessors,
+                   constraint.hold | constraint.likely | usual);
 }
 
 Space sketchOf(const Graph& outline, const Constraint& constraint, Random& random) {
@@ -54,7 +57,8 @@ Space sketchOf(const Graph& outline, const Constraint& constraint, Random& rando
 
 std::vector<Found> solveSketch(const Sampler& sampler, const Constraint& constraint,
                                std::size_t mostGraphs, Random& random, const Deadline& deadline) {
-  const Space space = sketchOf(canonical(climb(sampler, constraint, kOutlineBudget, random)), constraint, random);
+  const Space space =
+      sketchOf(canonical(climb(sampler, constraint, kOutlineBudget, random)), constraint, random);
   GraphSolver solver(space, std::bind_front(&Constraint::encode, &constraint), random.next());
   std::vector<Found> found;
   while (found.size() < mostGraphs &&

@@ -12,7 +12,8 @@ void Statistics::add(const Graph& graph) {
   ++profiles[Profile::of(graph)];
   deepest = std::max(deepest, nestingDepth(graph));
   const TraitSet traits = traitsOf(graph);
-  for (std::size_t trait = 0; trait < withTrait.size(); ++trait) withTrait[trait] += traits[trait] ? 1 : 0;
+  for (std::size_t trait = 0; trait < withTrait.size(); ++trait)
+    withTrait[trait] += traits[trait] ? 1 : 0;
   const PredicateSet broken = failing(graph, rules.rules());
   valid += broken.none() ? 1 : 0;
   for (PredicateId rule = 0; rule < breaking.size(); ++rule) {

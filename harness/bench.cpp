@@ -14,10 +14,9 @@ namespace {
 
 using enum Outcome::Status;
 
-// A hang must outlast this many time limits, so that a busy machine raises no alarm.
-constexpr double kConfirmingPatience = 4;
-
-Trial skipped(std::string_view why) { return {std::nullopt, fmt::format("skipped: {}", why), false}; }
+Trial skipped(std::string_view why) {
+  return {std::nullopt, fmt::format("skipped: {}", why), false};
+}
 
 Trial wrongResult(std::string message, Words trace = {}) {
   return {Fault{FaultKind::WrongResult, "", true, std::move(message), std::move(trace)}};
@@ -38,21 +37,46 @@ Trial failure(const Outcome& outcome) {
   if (fault.signature.empty() && complains) fault.signature = messageSignature(message);
   if (fault.signature.empty()) {
     fault.vague = true;
-    fault.signature = message.substr(0, message.find('\n')) + (outcome.stage.empty() ? "" : " while " + printable(outcome.stage));
+    fault.signature = message.substr(0, message.find('\n')) +
+                      (outcome.stage.empty() ? "" : " while " + printable(outcome.stage));
     if (kind == FaultKind::Hang) fault.message = fault.signature;
   }
   return {fault, {}, true, outcome.status == DeviceLost};
 }
 
+// A validator that overlooks the blocks that no branch reaches misses many rules for one cause.
+Fault acceptedInvalid(const Graph& graph, const PredicateSet& broken) {
+  const Failure first = explain(graph, broken).front();
+  Graph live = graph;
+  const std::vector<BlockId> distance = distancesFrom(branchEdges(graph), {&graph.entry, 1});
+  for (BlockId block = 0; block < graph.size(); ++block) {
+    if (distance[block] == kNoBlock && !graph[block].isHeader()) {
+      // Back edges stay, or their loops would break.
+      const auto staysInLoop = [&](BlockId to) {
+        return graph[to].kind == Kind::Loop && to <= block;
+      };
+      if (std::ranges::none_of(graph[block].succ, staysInLoop)) live[block].succ.clear();
+    }
+  }
+  return {FaultKind::AcceptsInvalid,
+          matches(live, broken) ? "a branch in a block that no branch reaches"
+                                : std::string(predicates()[first.predicate].name),
+          false, fmt::format("It accepts a graph in which {}", first.sentence)};
+}
+
 Trial judgeExecution(const Test& test, Outcome outcome) {
   if (outcome.status != Done) return failure(outcome);
   if (outcome.words.empty()) return {std::nullopt, "only compiled"};
-  return outcome.words == test.expected ? Trial() : wrongResult("the trace differs from the expected one", std::move(outcome.words));
+  return outcome.words == test.expected
+             ? Trial()
+             : wrongResult("the trace differs from the expected one", std::move(outcome.words));
 }
 
 }  // namespace
 
-Prepared::Prepared(const Finding& finding) : source_(finding.source) { (finding.skeletal ? skeleton_ : test_) = finding.job; }
+Prepared::Prepared(const Finding& finding) : source_(finding.source) {
+  (finding.skeletal ? skeleton_ : test_) = finding.job;
+}
 
 const Job& Prepared::skeletonJob() {
   if (!skeleton_) skeleton_ = {{skeleton(source_.recipe.subject(), source_.recipe.version)}};
@@ -70,17 +94,22 @@ const Program* Prepared::program() {
 }
 
 const Expectation& Prepared::expectation() {
-  if (!expectation_) expectation_ = expectationFor(source_.recipe.subject(), source_.recipe.version);
+  if (!expectation_)
+    expectation_ = expectationFor(source_.recipe.subject(), source_.recipe.version);
   return *expectation_;
 }
 
 Bench::Bench(WorkerSetup setup, std::vector<TargetInfo> drivers, Seconds timeLimit, Deadline stop)
     : setup_(std::move(setup)), timeLimit_(timeLimit), stop_(stop) {
-  std::erase_if(drivers, [](const TargetInfo& target) { return target.description.role != TargetRole::Executor; });
+  std::erase_if(drivers, [](const TargetInfo& target) {
+    return target.description.role != TargetRole::Executor;
+  });
   if (!drivers.empty()) drivers_ = std::move(drivers);
 }
 
-Worker& Bench::worker(const std::string& target) { return workers_.try_emplace(target, target, setup_).first->second; }
+Worker& Bench::worker(const std::string& target) {
+  return workers_.try_emplace(target, target, setup_).first->second;
+}
 
 // Compilers take more than linear time, so a large module gets much longer.
 Outcome Bench::run(const std::string& target, const Job& job, double patience) {
@@ -92,26 +121,29 @@ Outcome Bench::run(const std::string& target, const Job& job, double patience) {
 }
 
 Trial Bench::examine(const TargetInfo& target, Prepared& prepared, double patience) {
-  return target.description.role == TargetRole::Validator ? examineValidator(target, prepared, patience)
-                                                          : examineTest(target, prepared, patience, false);
+  return target.description.role == TargetRole::Validator
+             ? examineValidator(target, prepared, patience)
+             : examineTest(target, prepared, patience, false);
 }
 
-Trial Bench::confirm(const TargetInfo& target, Prepared& prepared) {
+Trial Bench::confirm(const TargetInfo& target, Prepared& prepared, double patience) {
   worker(target.name).retire();
-  return target.description.role == TargetRole::Validator ? examineValidator(target, prepared, kConfirmingPatience)
-                                                          : examineTest(target, prepared, kConfirmingPatience, true);
+  return target.description.role == TargetRole::Validator
+             ? examineValidator(target, prepared, patience)
+             : examineTest(target, prepared, patience, true);
 }
 
 Trial Bench::examineValidator(const TargetInfo& target, Prepared& prepared, double patience) {
   const Outcome outcome = run(target.name, prepared.skeletonJob(), patience);
   const Expectation& expectation = prepared.expectation();
   if (outcome.status == Done && expectation.must == Expectation::Must::Reject) {
-    const Failure first = explain(prepared.source().recipe.subject(), expectation.broken).front();
-    return {Fault{FaultKind::AcceptsInvalid, std::string(predicates()[first.predicate].name), false,
-                  fmt::format("It accepts a graph in which {}", first.sentence)}};
+    return {acceptedInvalid(prepared.source().recipe.subject(), expectation.broken)};
   }
-  if (outcome.status == Done || (outcome.status == Rejected && expectation.must != Expectation::Must::Accept)) {
-    return {std::nullopt, expectation.difference.empty() ? "" : fmt::format("known difference: {}", expectation.difference)};
+  if (outcome.status == Done ||
+      (outcome.status == Rejected && expectation.must != Expectation::Must::Accept)) {
+    return {std::nullopt, expectation.difference.empty()
+                              ? ""
+                              : fmt::format("known difference: {}", expectation.difference)};
   }
   return failure(outcome);
 }
@@ -120,29 +152,39 @@ Trial Bench::examineValidator(const TargetInfo& target, Prepared& prepared, doub
 bool Bench::cleared(Prepared& prepared) {
   if (!prepared.cleared) {
     const Recipe& recipe = prepared.source().recipe;
-    const auto isValid = [&](const Graph& function) { return clearlyValid(function, recipe.version); };
+    const auto isValid = [&](const Graph& function) {
+      return clearlyValid(function, recipe.version);
+    };
     prepared.cleared = std::ranges::all_of(recipe.functions, isValid);
     if (*prepared.cleared) {
       const Test& test = prepared.testJob().test;
-      const Job job{{test.features.has(Feature::Ballots) ? withoutReconvergenceMode(test.module) : test.module}};
+      const Job job{{test.features.has(Feature::Ballots) ? withoutReconvergenceMode(test.module)
+                                                         : test.module}};
       prepared.cleared = run("spirv-val", job, kConfirmingPatience).status == Done;
     }
   }
   return *prepared.cleared;
 }
 
-Trial Bench::examineTest(const TargetInfo& target, Prepared& prepared, double patience, bool confirming) {
+Trial Bench::examineTest(const TargetInfo& target, Prepared& prepared, double patience,
+                         bool confirming) {
   if (!cleared(prepared)) return skipped("not clearly valid");
   const Job& job = prepared.testJob();
   const Description& description = target.description;
-  if (description.hardware && !job.test.alwaysEnds) return skipped("a miscompiled loop might not end");
+  if (description.hardware && !job.test.alwaysEnds)
+    return skipped("a miscompiled loop might not end");
   Outcome outcome = run(target.name, job, patience);
   if (description.role == TargetRole::Transformer && outcome.status == Done) {
     return examineOutput(job.test, std::move(outcome.words), confirming);
   }
   if (description.role == TargetRole::Compiler && outcome.status == Done) return {};
-  const bool hungDevice = description.hardware && outcome.status == TimedOut && outcome.stage != "compiling";
+  const bool hungDevice =
+      description.hardware && outcome.status == TimedOut && outcome.stage != "compiling";
   Trial trial = judgeExecution(job.test, std::move(outcome));
+  // The expected result came from the program; this reads the module that the driver was given.
+  if (confirming && trial.fault && judgeExecution(job.test, runOnMachine(job.test)).fault) {
+    return skipped("the module does not give its own expected result");
+  }
   trial.lostDevice |= hungDevice;
   return trial;
 }
@@ -158,7 +200,8 @@ Trial Bench::examineOutput(const Test& original, Words output, bool confirming) 
   if (!drivers_) drivers_ = discoverDrivers(setup_);
   for (const TargetInfo& driver : *drivers_) {
     // Wrong output may loop for ever.
-    if (driver.description.hardware || run(driver.name, {original}, 1).words != original.expected) continue;
+    if (driver.description.hardware || run(driver.name, {original}, 1).words != original.expected)
+      continue;
     Trial second = judgeExecution(changed.test, run(driver.name, changed, 1));
     if (!second.fault) continue;
     if (verdict.fault) return verdict;
@@ -169,12 +212,18 @@ Trial Bench::examineOutput(const Test& original, Words output, bool confirming) 
 
 Finding findingOf(const TargetInfo& target, Prepared& prepared, Fault fault) {
   const bool skeletal = target.description.role == TargetRole::Validator;
-  Finding finding{target.name, target.description.version, skeletal, prepared.source(),
-                  skeletal ? prepared.skeletonJob() : prepared.testJob(), std::move(fault)};
+  Finding finding{target.name,
+                  target.description.version,
+                  skeletal,
+                  prepared.source(),
+                  skeletal ? prepared.skeletonJob() : prepared.testJob(),
+                  std::move(fault)};
   if (!target.description.takesPasses) finding.job.passes = finding.source.passes = {};
   finding.marks = Marks::of(finding.source.recipe, finding.source.passes);
-  if (!skeletal && prepared.program() != nullptr && finding.fault.trace.size() == finding.job.test.expected.size()) {
-    finding.divergence = firstDivergence(*prepared.program(), finding.job.test, finding.fault.trace);
+  if (!skeletal && prepared.program() != nullptr &&
+      finding.fault.trace.size() == finding.job.test.expected.size()) {
+    finding.divergence =
+        firstDivergence(*prepared.program(), finding.job.test, finding.fault.trace);
   }
   if (finding.divergence) finding.fault.message = finding.divergence->sentence;
   return finding;

@@ -7,6 +7,9 @@
 
 namespace cfgsmith {
 
+// A hang must outlast this many time limits, so that a busy machine raises no alarm.
+inline constexpr double kConfirmingPatience = 4;
+
 // What came of trying one case on one target.
 struct Trial {
   std::optional<Fault> fault;
@@ -49,7 +52,8 @@ class Bench {
   // below 1, on a shorter one.
   Trial examine(const TargetInfo& target, Prepared& prepared, double patience = 1);
   // In a fresh worker, with a longer wait and a second executor: what a finding must pass.
-  Trial confirm(const TargetInfo& target, Prepared& prepared);
+  Trial confirm(const TargetInfo& target, Prepared& prepared,
+                double patience = kConfirmingPatience);
 
  private:
   Worker& worker(const std::string& target);

@@ -39,8 +39,10 @@ class Campaign {
         losses_(targets_.size()),
         done_(ledger_.progress[streamName()]),
         secondsBefore_(ledger_.totals.seconds) {
-    for (int job = 0; job < options.jobs; ++job) benches_.emplace_back(options.workers, targets_, options.timeLimit, after(3, stop));
-    for (const TargetInfo& target : targets_) ledger_.versions[target.name] = target.description.version;
+    for (int job = 0; job < options.jobs; ++job)
+      benches_.emplace_back(options.workers, targets_, options.timeLimit, after(3, stop));
+    for (const TargetInfo& target : targets_)
+      ledger_.versions[target.name] = target.description.version;
     ledger_.seed = options.supply.seed;
   }
 
@@ -48,9 +50,12 @@ class Campaign {
     if (options_.baseline != nullptr) compareWithBaseline();
     commit();
     while (casesLeft() > 0 && !searchEnd_.passed() && !std::ranges::all_of(losses_, isRetired)) {
-      round(triage_.takeDue(false), std::min({casesLeft(), std::max<std::uint64_t>(kFirstRound, done_ / 4), kLargestRound}));
+      round(
+          triage_.takeDue(false),
+          std::min({casesLeft(), std::max<std::uint64_t>(kFirstRound, done_ / 4), kLargestRound}));
     }
-    for (std::vector<Suspect> due; !(due = triage_.takeDue(searchEnd_.passed())).empty();) round(due, 0);
+    for (std::vector<Suspect> due; !(due = triage_.takeDue(searchEnd_.passed())).empty();)
+      round(due, 0);
     triage_.close();
     commit();
   }
@@ -62,20 +67,25 @@ class Campaign {
   [[nodiscard]] Deadline after(int phase, const std::atomic<bool>& stop) const {
     if (!options_.time) return Deadline().orWhen(stop);
     const Seconds grace = std::clamp(*options_.time / 4, Seconds(2), Seconds(15));
-    return Deadline(*options_.time + (phase > 1 ? grace : Seconds(0)) + (phase > 2 ? 5 * options_.timeLimit : Seconds(0))).orWhen(stop);
+    return Deadline(*options_.time + (phase > 1 ? grace : Seconds(0)) +
+                    (phase > 2 ? 5 * options_.timeLimit : Seconds(0)))
+        .orWhen(stop);
   }
 
   [[nodiscard]] std::string streamName() const {
-    std::string name = fmt::format("seed {}, shard {}/{}", options_.supply.seed, options_.shard, options_.shards);
+    std::string name =
+        fmt::format("seed {}, shard {}/{}", options_.supply.seed, options_.shard, options_.shards);
     if (options_.supply.blocks) name += fmt::format(", {} blocks", *options_.supply.blocks);
-    if (!options_.supply.corpus.empty()) name += fmt::format(", corpus of {}", options_.supply.corpus.size());
+    if (!options_.supply.corpus.empty())
+      name += fmt::format(", corpus of {}", options_.supply.corpus.size());
     for (const TargetInfo& target : targets_) name += ", " + target.name;
     return name;
   }
 
   [[nodiscard]] std::uint64_t casesLeft() const {
     if (!options_.count) return kLargestRound;
-    const std::uint64_t share = *options_.count / options_.shards + (options_.shard < *options_.count % options_.shards ? 1 : 0);
+    const std::uint64_t share = *options_.count / options_.shards +
+                                (options_.shard < *options_.count % options_.shards ? 1 : 0);
     return share - std::min(share, done_);
   }
 
@@ -99,8 +109,10 @@ class Campaign {
     inParallel(suspects.size() + cases, [&](Bench& bench, std::size_t index) {
       if (index < suspects.size()) {
         const Suspect& suspect = suspects[index];
-        const Deadline deadline = isRetired(losses_[suspect.target]) ? Deadline(Seconds(0)) : reductionEnd_;
-        investigations[index] = investigate(bench, targets_[suspect.target], suspect.testCase, suspect.trial, deadline);
+        const Deadline deadline =
+            isRetired(losses_[suspect.target]) ? Deadline(Seconds(0)) : reductionEnd_;
+        investigations[index] =
+            investigate(bench, targets_[suspect.target], suspect.testCase, suspect.trial, deadline);
         if (investigations[index].lostDevice) ++losses_[suspect.target];
       } else if (!searchEnd_.passed()) {
         results[index - suspects.size()] = tryCase(bench, done_ + index - suspects.size());
@@ -108,9 +120,11 @@ class Campaign {
       showProgress();
     });
     const std::size_t groupsBefore = ledger_.groups.size();
-    for (std::size_t index = 0; index < suspects.size(); ++index) triage_.conclude(suspects[index], investigations[index]);
+    for (std::size_t index = 0; index < suspects.size(); ++index)
+      triage_.conclude(suspects[index], investigations[index]);
     for (const Group& group : std::span(ledger_.groups).subspan(groupsBefore)) {
-      options_.onNews(fmt::format("Found: {} on {}, in {} blocks", nameOf(group.fault.kind), group.target, group.blocks));
+      options_.onNews(fmt::format("Found: {} on {}, in {} blocks", nameOf(group.fault.kind),
+                                  group.target, group.blocks));
     }
     for (std::optional<Result>& result : results) {
       if (!result) break;
@@ -125,11 +139,13 @@ class Campaign {
     Prepared prepared(result.supplied.testCase);
     for (std::size_t index = 0; index < targets_.size(); ++index) {
       std::optional<Trial>& trial = result.trials.emplace_back();
-      const bool wanted = result.supplied.isTest || targets_[index].description.role == TargetRole::Validator;
+      const bool wanted =
+          result.supplied.isTest || targets_[index].description.role == TargetRole::Validator;
       if (!wanted || isRetired(losses_[index])) continue;
       trial = bench.examine(targets_[index], prepared);
       runsInRound_ += trial->ran ? 1 : 0;
-      if (trial->lostDevice && ++losses_[index] == kLossesToRetire) trial->note = "retired after losing the device three times";
+      if (trial->lostDevice && ++losses_[index] == kLossesToRetire)
+        trial->note = "retired after losing the device three times";
     }
     ++graphsInRound_;
     return result;
@@ -141,8 +157,10 @@ class Campaign {
     ++ledger_.totals.graphs;
     const auto shape = static_cast<std::uint32_t>(supplied.traits.to_ulong());
     const bool counts = supplied.isTest || !options_.supply.forCompilers;
-    if (counts && (ledger_.shapes.size() < kMostShapes || ledger_.shapes.contains(shape))) ++ledger_.shapes[shape];
-    for (Group& group : ledger_.groups) group.chances += supplied.isTest && group.marks.within(supplied.marks) ? 1 : 0;
+    if (counts && (ledger_.shapes.size() < kMostShapes || ledger_.shapes.contains(shape)))
+      ++ledger_.shapes[shape];
+    for (Group& group : ledger_.groups)
+      group.chances += supplied.isTest && group.marks.within(supplied.marks) ? 1 : 0;
     for (std::size_t index = 0; index < targets_.size(); ++index) {
       std::optional<Trial>& trial = result.trials[index];
       if (!trial) continue;
@@ -151,7 +169,8 @@ class Campaign {
       ++ledger_.totals.runs;
       ++ledger_.tallies[{targets_[index].name, "runs"}];
       triage_.creditRun(index);
-      if (trial->fault) triage_.report({index, supplied.testCase, std::move(*trial), supplied.marks});
+      if (trial->fault)
+        triage_.report({index, supplied.testCase, std::move(*trial), supplied.marks});
     }
   }
 
@@ -163,8 +182,11 @@ class Campaign {
       const bool sameName = std::ranges::count(targets_, group.target, &TargetInfo::name) > 0;
       for (const TargetInfo& target : targets_) {
         // A new build usually has a new path.
-        const bool succeeds = !baseline.ledger.versions.contains(target.name) && familyOf(target.name) == familyOf(group.target);
-        if (group.standing != Standing::Fixed && (sameName ? target.name == group.target : succeeds)) pairs.emplace_back(&group, &target);
+        const bool succeeds = !baseline.ledger.versions.contains(target.name) &&
+                              familyOf(target.name) == familyOf(group.target);
+        if (group.standing != Standing::Fixed &&
+            (sameName ? target.name == group.target : succeeds))
+          pairs.emplace_back(&group, &target);
       }
     }
     std::vector<Finding> findings(pairs.size());
@@ -186,7 +208,8 @@ class Campaign {
   }
 
   [[nodiscard]] Sample totalsNow() const {
-    return {secondsBefore_ + secondsSince(start_), ledger_.totals.graphs + graphsInRound_, ledger_.totals.runs + runsInRound_, ledger_.shapes.size()};
+    return {secondsBefore_ + secondsSince(start_), ledger_.totals.graphs + graphsInRound_,
+            ledger_.totals.runs + runsInRound_, ledger_.shapes.size()};
   }
 
   void showProgress() {
@@ -223,7 +246,8 @@ class Campaign {
 
 void runCampaign(Store& store, const CampaignOptions& options, const std::atomic<bool>& stop) {
   // Threads here mostly wait for workers, so there may be more of them than cores.
-  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, static_cast<std::size_t>(options.jobs));
+  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
+                                  static_cast<std::size_t>(options.jobs));
   tbb::task_arena(options.jobs).execute([&] { Campaign(store, options, stop).run(); });
 }
 

@@ -20,7 +20,8 @@ template <class Message>
 bool sendParts(int socket, const Message& message, bool hasFields, const Words& words) {
   std::string bytes(sizeof(Sizes), '\0');
   if (hasFields) nlohmann::json::to_cbor(message, bytes);
-  const Sizes sizes{static_cast<std::uint32_t>(bytes.size() - sizeof(Sizes)), static_cast<std::uint32_t>(words.size())};
+  const Sizes sizes{static_cast<std::uint32_t>(bytes.size() - sizeof(Sizes)),
+                    static_cast<std::uint32_t>(words.size())};
   std::memcpy(bytes.data(), sizes.data(), sizeof(sizes));
   bytes += asBytes(words);
   for (std::string_view rest = bytes; !rest.empty();) {
@@ -46,22 +47,29 @@ void attach(Description&, const Words&) {}
 
 }  // namespace
 
-bool send(int socket, const Job& job) { return sendParts(socket, job, !job.test.input.empty(), job.test.module); }
+bool send(int socket, const Job& job) {
+  return sendParts(socket, job, !job.test.input.empty(), job.test.module);
+}
 
 bool send(int socket, const Outcome& outcome) {
   return sendParts(socket, outcome, outcome.status != Outcome::Status::Done, outcome.words);
 }
 
-bool send(int socket, const Description& description) { return sendParts(socket, description, true, {}); }
+bool send(int socket, const Description& description) {
+  return sendParts(socket, description, true, {});
+}
 
 template <class Message>
 std::optional<Message> receive(int socket) {
   constexpr std::uint32_t kLargest = 1 << 28;
   Sizes sizes{};
-  if (!receiveAll(socket, std::as_writable_bytes(std::span(sizes))) || std::ranges::max(sizes) > kLargest) return std::nullopt;
+  if (!receiveAll(socket, std::as_writable_bytes(std::span(sizes))) ||
+      std::ranges::max(sizes) > kLargest)
+    return std::nullopt;
   std::string fields(sizes[0], '\0');
   Words words(sizes[1]);
-  if (!receiveAll(socket, std::as_writable_bytes(std::span(fields))) || !receiveAll(socket, std::as_writable_bytes(std::span(words)))) {
+  if (!receiveAll(socket, std::as_writable_bytes(std::span(fields))) ||
+      !receiveAll(socket, std::as_writable_bytes(std::span(words)))) {
     return std::nullopt;
   }
   Message message;

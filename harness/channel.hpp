@@ -1,4 +1,5 @@
-// Messages between a campaign and its workers: a length, then CBOR, then a module or trace as raw words.
+// Messages between a campaign and its workers: a length, then CBOR, then a module or trace as raw
+// words.
 #pragma once
 
 #include <optional>

@@ -9,9 +9,10 @@ struct TargetInfo {
   Description description;
 };
 
-// Starts each named target once. `vulkan[:ICD]` without a device's number stands for all its devices.
-// Throws an InputError if one cannot be set up.
-std::vector<TargetInfo> openTargets(const std::vector<std::string>& names, const WorkerSetup& setup);
+// Starts each named target once. `vulkan[:ICD]` without a device's number stands for all its
+// devices. Throws an InputError if one cannot be set up.
+std::vector<TargetInfo> openTargets(const std::vector<std::string>& names,
+                                    const WorkerSetup& setup);
 
 // The linked validator, every Vulkan device, and the tools on the PATH.
 std::vector<TargetInfo> discoverTargets(const WorkerSetup& setup);

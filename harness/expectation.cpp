@@ -3,6 +3,7 @@
 #include "emit/spirv_graphs.hpp"
 #include "model/analysis.hpp"
 #include "model/check.hpp"
+#include "model/rules/declarations.hpp"
 #include "model/rules/specification.hpp"
 #include "model/traits.hpp"
 
@@ -16,9 +17,14 @@ using enum Expectation::Must;
 bool everyBareForkIsExcused(const Graph& graph) {
   return analyse(graph, [](auto& g, auto) {
     return !(rules::bareForks(g) & g.reachable).any([&](BlockId fork) {
-      return !rules::declaredBy(g, g.succ[fork]).some() && g.pred(g.succ[fork]).within(g.only(fork));
+      return !rules::declaredBy(g, g.succ[fork]).some() &&
+             g.pred(g.succ[fork]).within(g.only(fork));
     });
   });
+}
+
+bool onlyUnreachableSwitchesLackMerges(const Graph& graph) {
+  return analyse(graph, [](auto& g, auto) { return rules::outDegree(g, g.reachable | g.headers); });
 }
 
 }  // namespace
@@ -30,19 +36,23 @@ Expectation expectationFor(const Graph& graph, SpirvVersion version) {
   static const PredicateSet kModel = RuleSet::model().rules();
   static const PredicateSet kBareForks = kRules[0].select({"SelectionsAreStructured"});
   static const PredicateSet kRepeats = kRules[0].select({"RepeatedSwitchTargetsAreAdjacent"});
+  static const PredicateSet kDegree = kRules[0].select({"OutDegree"});
   const RuleSet& rules = kRules[version == kNewestSpirv ? 1 : 0];
 
   const PredicateSet failed = failing(graph, rules.valid() | kModel);
   PredicateSet broken = failed & rules.rules();
-  const std::string_view model = (failed & kModel).none() == broken.none() ? "" : "the model and the specification differ";
+  const std::string_view model =
+      (failed & kModel).none() == broken.none() ? "" : "the model and the specification differ";
   if (broken.none()) {
     if ((failed & rules.doubts()).any()) return {Either, {}, "the specification is unclear"};
-    if (graph.size() > kDeepestJudged && nestingDepth(graph) > kDeepestJudged) return {Either, {}, "nested near the limit"};
+    if (graph.size() > kDeepestJudged && nestingDepth(graph) > kDeepestJudged)
+      return {Either, {}, "nested near the limit"};
     return {Accept, {}, model};
   }
   broken &= ~kRepeats;
   if (broken.none()) return {Either, {}, "spirv-val allows repeated targets apart"};
   if ((broken & kBareForks).any() && everyBareForkIsExcused(graph)) broken &= ~kBareForks;
+  if ((broken & kDegree).any() && onlyUnreachableSwitchesLackMerges(graph)) broken &= ~kDegree;
   if (broken.none()) return {Either, {}, "spirv-val allows this fork without a merge"};
   return {Reject, broken, model};
 }

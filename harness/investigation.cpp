@@ -12,13 +12,17 @@ constexpr std::size_t kMostAttempts = 900;
 constexpr std::size_t kMostAttemptsAtAHang = 250;
 constexpr double kPatienceWithAHang = 0.1;
 constexpr std::size_t kRunsPerHang = 30;
+constexpr const char* kSlowOnce = "slow or killed, but not confirmed as a hang or crash";
 
-std::function<bool(const Graph&)> admissibleFor(const Case& failing, const Fault& fault, bool skeletal) {
+std::function<bool(const Graph&)> admissibleFor(const Case& failing, const Fault& fault,
+                                                bool skeletal) {
   static const PredicateSet kModel = RuleSet::model().rules();
   const SpirvVersion version = failing.recipe.version;
   if (skeletal && fault.kind != FaultKind::RejectsValid) {
     const PredicateSet allowed = expectationFor(failing.recipe.subject(), version).broken;
-    return [=](const Graph& graph) { return (expectationFor(graph, version).broken & ~allowed).none(); };
+    return [=](const Graph& graph) {
+      return (expectationFor(graph, version).broken & ~allowed).none();
+    };
   }
   // What the model allows stays so, as users check findings with it.
   const PredicateSet kept = matches(failing.recipe.subject(), kModel) ? kModel : PredicateSet();
@@ -27,22 +31,25 @@ std::function<bool(const Graph&)> admissibleFor(const Case& failing, const Fault
 
 }  // namespace
 
-Investigation investigate(Bench& bench, const TargetInfo& target, const Case& failing, const Trial& first, const Deadline& deadline) {
+Investigation investigate(Bench& bench, const TargetInfo& target, const Case& failing,
+                          const Trial& first, const Deadline& deadline) {
   const Fault& fault = *first.fault;
   Prepared original(failing);
   // Losing a device again and again would be no kindness to its other users.
   if (first.lostDevice) return {findingOf(target, original, fault), true};
   Investigation result;
-  const auto confirm = [&](Prepared& prepared) {
-    Trial trial = bench.confirm(target, prepared);
+  const auto confirm = [&](Prepared& prepared, double patience = kConfirmingPatience) {
+    Trial trial = bench.confirm(target, prepared, patience);
     result.lostDevice |= trial.lostDevice;
     return trial;
   };
-  const Trial again = confirm(original);
+  // The long wait is saved for the case that is reported.
+  const Trial again = confirm(original, fault.kind == FaultKind::Hang ? 1 : kConfirmingPatience);
   if (!again.fault) {
     // A slow machine, or a process killed from outside, is no fault of the target.
-    if (!again.note.empty() || fault.kind == FaultKind::Hang || fault.signature.starts_with("Killed") || fault.signature.starts_with("Terminated")) {
-      result.note = again.note.empty() ? "slow or killed once, and fine when run again" : again.note;
+    if (!again.note.empty() || fault.kind == FaultKind::Hang ||
+        fault.signature.starts_with("Killed") || fault.signature.starts_with("Terminated")) {
+      result.note = again.note.empty() ? kSlowOnce : again.note;
       return result;
     }
     result.finding = findingOf(target, original, fault);
@@ -52,10 +59,16 @@ Investigation investigate(Bench& bench, const TargetInfo& target, const Case& fa
 
   const bool hangs = again.fault->kind == FaultKind::Hang;
   const bool skeletal = target.description.role == TargetRole::Validator;
-  Reduction reduction{{}, admissibleFor(failing, *again.fault, skeletal), !skeletal, hangs ? kMostAttemptsAtAHang : kMostAttempts, deadline};
+  Reduction reduction{{},
+                      admissibleFor(failing, *again.fault, skeletal),
+                      !skeletal,
+                      hangs ? kMostAttemptsAtAHang : kMostAttempts,
+                      deadline};
   reduction.stillFails = [&](const Case& candidate) {
     Prepared prepared(candidate);
-    const Trial trial = result.lostDevice ? Trial() : bench.examine(target, prepared, hangs ? kPatienceWithAHang : 0.5);
+    const Trial trial = result.lostDevice
+                            ? Trial()
+                            : bench.examine(target, prepared, hangs ? kPatienceWithAHang : 0.5);
     result.lostDevice |= trial.lostDevice;
     result.cost += trial.fault && trial.fault->kind == FaultKind::Hang ? kRunsPerHang : 1;
     return trial.fault && trial.fault->resembles(*again.fault);
@@ -66,19 +79,27 @@ Investigation investigate(Bench& bench, const TargetInfo& target, const Case& fa
   const Case smallest = reduce(start, reduction);
   result.reduced = !deadline.passed();
   Prepared reduced(smallest);
-  const Trial last = result.cost == 0 ? Trial() : confirm(reduced);
-  const bool holds = last.fault && last.fault->resembles(*again.fault);
-  result.finding = holds ? findingOf(target, reduced, *last.fault) : findingOf(target, original, *again.fault);
+  const auto settle = [&](Prepared& prepared, const Trial& trial) {
+    if (trial.fault && trial.fault->resembles(*again.fault))
+      result.finding = findingOf(target, prepared, *trial.fault);
+    return result.finding.has_value();
+  };
+  const bool shrank = result.cost > 0;
+  if (!(shrank && settle(reduced, confirm(reduced))) &&
+      !settle(original, hangs ? confirm(original) : again))
+    result.note = kSlowOnce;
   return result;
 }
 
 Trial replay(Bench& bench, const TargetInfo& target, const Finding& finding) {
   if (finding.skeletal != (target.description.role == TargetRole::Validator)) {
-    throw InputError("a finding on {} cannot be replayed on {}", familyOf(finding.target), target.name);
+    throw InputError("a finding on {} cannot be replayed on {}", familyOf(finding.target),
+                     target.name);
   }
   Prepared prepared(finding);
   Trial trial = bench.confirm(target, prepared);
-  if (trial.fault && finding.divergence && trial.fault->trace == finding.fault.trace) trial.fault->message = finding.divergence->sentence;
+  if (trial.fault && finding.divergence && trial.fault->trace == finding.fault.trace)
+    trial.fault->message = finding.divergence->sentence;
   return trial;
 }
 

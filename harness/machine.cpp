@@ -20,7 +20,11 @@ struct Misbehaved {
 class Machine : Values {
  public:
   explicit Machine(const Test& test)
-      : Values(test.module[3]), test_(test), code_(instructionsOf(test.module)), place_(values.size()), memory_(values.size()) {
+      : Values(test.module[3]),
+        test_(test),
+        code_(instructionsOf(test.module)),
+        place_(values.size()),
+        memory_(values.size()) {
     for (std::size_t index = 0; index < code_.size(); ++index) load(index);
   }
 
@@ -29,7 +33,10 @@ class Machine : Values {
       for (const auto& [variable, builtIn] : builtIns_) {
         const bool isCoordinate = builtIn == spv::BuiltInFragCoord;
         if (!isCoordinate && builtIn != spv::BuiltInGlobalInvocationId) continue;
-        memory_[variable] = {isCoordinate ? std::bit_cast<std::uint32_t>(static_cast<float>(invocation) + 0.5F) : invocation, 0, 0, 0};
+        memory_[variable] = {
+            isCoordinate ? std::bit_cast<std::uint32_t>(static_cast<float>(invocation) + 0.5F)
+                         : invocation,
+            0, 0, 0};
       }
       for (const Operands variable : privates_) allocate(variable);
       // Far more than the intended path takes, however a tool has spread it out.
@@ -38,7 +45,8 @@ class Machine : Values {
       call(entryPoint_, {});
       killed_ = false;
     }
-    return trace_ == 0 ? Words(test_.expected.size(), test_.filler) : Words(memory_[trace_].begin(), memory_[trace_].end());
+    return trace_ == 0 ? Words(test_.expected.size(), test_.filler)
+                       : Words(memory_[trace_].begin(), memory_[trace_].end());
   }
 
  private:
@@ -53,12 +61,14 @@ class Machine : Values {
     if (op == spv::OpEntryPoint) entryPoint_ = operands[1];
     if (op == spv::OpDecorate && operands.size() == 3) {
       if (operands[1] == spv::DecorationBuiltIn) builtIns_[operands[0]] = operands[2];
-      if (operands[1] == spv::DecorationBinding || operands[1] == spv::DecorationSpecId) slots_[operands[0]] = operands[2];
+      if (operands[1] == spv::DecorationBinding || operands[1] == spv::DecorationSpecId)
+        slots_[operands[0]] = operands[2];
     }
     if (inFunctions_ || declareType(code_[index]) || !hasType) return;
     if (op == spv::OpVariable) return declareGlobal(operands);
     compute(op, operands);
-    if (const auto slot = slots_.find(operands[1]); slot != slots_.end() && slot->second < test_.specialization.size()) {
+    if (const auto slot = slots_.find(operands[1]);
+        slot != slots_.end() && slot->second < test_.specialization.size()) {
       values[operands[1]][0] = test_.specialization[slot->second];
     }
   }
@@ -78,15 +88,18 @@ class Machine : Values {
   void allocate(Operands variable) {
     const Type& pointee = types[types[variable[0]].element];
     values[variable[1]] = {variable[1], 0};
-    memory_[variable[1]].assign(pointee.scalars, kUndefined & ~std::uint64_t{0} >> (64 - pointee.width));
-    if (variable.size() > 3) std::copy_n(values[variable[3]].begin(), pointee.scalars, memory_[variable[1]].begin());
+    memory_[variable[1]].assign(pointee.scalars,
+                                kUndefined & ~std::uint64_t{0} >> (64 - pointee.width));
+    if (variable.size() > 3)
+      std::copy_n(values[variable[3]].begin(), pointee.scalars, memory_[variable[1]].begin());
   }
 
   std::span<std::uint64_t> pointee(std::uint32_t pointer) {
     const std::uint64_t variable = values[pointer][0];
     const std::uint64_t offset = values[pointer][1];
     const std::uint32_t scalars = types[types[typeOf[pointer]].element].scalars;
-    if (variable >= memory_.size() || offset + scalars > memory_[variable].size()) throw Misbehaved{"it accesses memory out of bounds"};
+    if (variable >= memory_.size() || offset + scalars > memory_[variable].size())
+      throw Misbehaved{"it accesses memory out of bounds"};
     return std::span(memory_[variable]).subspan(offset, scalars);
   }
 
@@ -103,7 +116,8 @@ class Machine : Values {
   [[nodiscard]] std::uint32_t switchTarget(Operands operands) const {
     const bool wide = types[typeOf[operands[0]]].width > 32;
     for (std::size_t at = 2; at < operands.size(); at += wide ? 3 : 2) {
-      const std::uint64_t literal = operands[at] | (wide ? std::uint64_t{operands[at + 1]} << 32 : 0);
+      const std::uint64_t literal =
+          operands[at] | (wide ? std::uint64_t{operands[at + 1]} << 32 : 0);
       if (literal == values[operands[0]][0]) return operands[at + (wide ? 2 : 1)];
     }
     return operands[1];
@@ -125,9 +139,12 @@ class Machine : Values {
 
   Value call(std::uint32_t function, Operands arguments) {
     std::size_t at = place_[function];
-    for (const std::uint32_t argument : arguments) values[code_[++at].operands[1]] = values[argument];
+    for (const std::uint32_t argument : arguments)
+      values[code_[++at].operands[1]] = values[argument];
     std::uint32_t label = 0;
-    const auto jump = [&](std::uint32_t target) { at = enter(target, std::exchange(label, target)); };
+    const auto jump = [&](std::uint32_t target) {
+      at = enter(target, std::exchange(label, target));
+    };
     while (!killed_) {
       if (stepsLeft_-- == 0) throw Misbehaved{"it never ends"};
       const auto& [op, operands] = code_[++at];
@@ -142,7 +159,9 @@ class Machine : Values {
         case spv::OpKill:
         case spv::OpTerminateInvocation: killed_ = true; break;
         case spv::OpDemoteToHelperInvocation: demoted_ = true; break;
-        case spv::OpFunctionCall: values[operands[1]] = call(operands[2], operands.subspan(3)); break;
+        case spv::OpFunctionCall:
+          values[operands[1]] = call(operands[2], operands.subspan(3));
+          break;
         default: execute(op, operands);
       }
     }
@@ -159,7 +178,9 @@ class Machine : Values {
       case spv::OpVariable: return allocate(operands);
       case spv::OpAccessChain:
       case spv::OpInBoundsAccessChain: return accessChain(operands);
-      case spv::OpLoad: std::ranges::copy(pointee(operands[2]), values[operands[1]].begin()); return;
+      case spv::OpLoad:
+        std::ranges::copy(pointee(operands[2]), values[operands[1]].begin());
+        return;
       case spv::OpStore: {
         if (demoted_ && values[operands[0]][0] == trace_) return;
         const auto target = pointee(operands[0]);
@@ -167,7 +188,9 @@ class Machine : Values {
         return;
       }
       default:
-        if (operands.size() < 2 || operands[1] >= typeOf.size() || typeOf[operands[1]] != operands[0]) throw Unsupported{op};
+        if (operands.size() < 2 || operands[1] >= typeOf.size() ||
+            typeOf[operands[1]] != operands[0])
+          throw Unsupported{op};
         compute(op, operands);
     }
   }

@@ -8,15 +8,19 @@
 namespace cfgsmith::machine {
 namespace {
 
-std::uint64_t scalar(std::uint32_t op, std::uint64_t a, std::uint64_t b, std::uint64_t c, std::uint32_t width) {
-  const auto sign = [&](std::uint64_t value) { return static_cast<std::int64_t>(value << (64 - width)) >> (64 - width); };
+std::uint64_t scalar(std::uint32_t op, std::uint64_t a, std::uint64_t b, std::uint64_t c,
+                     std::uint32_t width) {
+  const auto sign = [&](std::uint64_t value) {
+    return static_cast<std::int64_t>(value << (64 - width)) >> (64 - width);
+  };
   const auto truth = [](bool value) -> std::uint64_t { return value ? 1 : 0; };
   switch (op) {
     case spv::OpCopyObject:
     case spv::OpBitcast:
     case spv::OpUConvert: return a;
     case spv::OpSConvert: return static_cast<std::uint64_t>(sign(a));
-    case spv::OpConvertFToU: return static_cast<std::uint64_t>(std::bit_cast<float>(static_cast<std::uint32_t>(a)));
+    case spv::OpConvertFToU:
+      return static_cast<std::uint64_t>(std::bit_cast<float>(static_cast<std::uint32_t>(a)));
     case spv::OpSNegate: return 0 - a;
     case spv::OpNot: return ~a;
     case spv::OpIAdd: return a + b;
@@ -74,19 +78,23 @@ bool Values::declareType(const Instruction& instruction) {
   return true;
 }
 
-bool Values::rearrange(std::uint32_t op, std::span<const std::uint32_t> operands, Value& result) const {
+bool Values::rearrange(std::uint32_t op, std::span<const std::uint32_t> operands,
+                       Value& result) const {
   switch (op) {
     case spv::OpUndef: result.fill(kUndefined); break;
     case spv::OpConstantNull:
     case spv::OpConstantFalse: break;
     case spv::OpConstantTrue: result[0] = 1; break;
     case spv::OpSpecConstant:
-    case spv::OpConstant: result[0] = operands[0] | (operands.size() > 1 ? std::uint64_t{operands[1]} << 32 : 0); break;
+    case spv::OpConstant:
+      result[0] = operands[0] | (operands.size() > 1 ? std::uint64_t{operands[1]} << 32 : 0);
+      break;
     case spv::OpConstantComposite:
     case spv::OpSpecConstantComposite:
     case spv::OpCompositeConstruct: {
       auto* next = result.begin();
-      for (const std::uint32_t part : operands) next = std::copy_n(values[part].begin(), scalarsOf(part), next);
+      for (const std::uint32_t part : operands)
+        next = std::copy_n(values[part].begin(), scalarsOf(part), next);
       break;
     }
     case spv::OpCompositeExtract: result[0] = values[operands[0]][operands.back()]; break;
@@ -96,7 +104,8 @@ bool Values::rearrange(std::uint32_t op, std::span<const std::uint32_t> operands
       break;
     case spv::OpExtInst:
       if (operands[1] != GLSLstd450UMin) throw Unsupported{op};
-      std::ranges::transform(values[operands[2]], values[operands[3]], result.begin(), std::ranges::min);
+      std::ranges::transform(values[operands[2]], values[operands[3]], result.begin(),
+                             std::ranges::min);
       break;
     default: return false;
   }
@@ -113,7 +122,8 @@ void Values::compute(std::uint32_t op, std::span<const std::uint32_t> operands) 
   }
   Value result{};
   if (!rearrange(op, operands, result)) {
-    if (operands.empty() || (op == spv::OpBitcast && scalarsOf(operands[0]) != type.scalars)) throw Unsupported{op};
+    if (operands.empty() || (op == spv::OpBitcast && scalarsOf(operands[0]) != type.scalars))
+      throw Unsupported{op};
     for (std::uint32_t lane = 0; lane < type.scalars; ++lane) {
       const auto input = [&](std::size_t index) -> std::uint64_t {
         if (index >= operands.size() || operands[index] >= values.size()) return 0;

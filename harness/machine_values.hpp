@@ -39,7 +39,9 @@ class Values {
   std::vector<Value> values;
 
  private:
-  [[nodiscard]] std::uint32_t scalarsOf(std::uint32_t id) const { return types[typeOf[id]].scalars; }
+  [[nodiscard]] std::uint32_t scalarsOf(std::uint32_t id) const {
+    return types[typeOf[id]].scalars;
+  }
   bool rearrange(std::uint32_t op, std::span<const std::uint32_t> operands, Value& result) const;
 };
 

@@ -13,19 +13,24 @@ namespace cfgsmith {
 std::vector<const Group*> inReadingOrder(const Ledger& ledger) {
   std::vector<const Group*> groups;
   for (const Group& group : ledger.groups) groups.push_back(&group);
-  std::ranges::stable_sort(groups, {}, [](const Group* group) { return std::tuple(group->target, group->silenced, group->standing, ~group->count); });
+  std::ranges::stable_sort(groups, {}, [](const Group* group) {
+    return std::tuple(group->target, group->silenced, group->standing, ~group->count);
+  });
   return groups;
 }
 
 std::string headline(const Group& group) {
-  const bool signatureTells = group.fault.kind == FaultKind::Crash || group.fault.kind == FaultKind::InvalidOutput;
+  const bool signatureTells =
+      group.fault.kind == FaultKind::Crash || group.fault.kind == FaultKind::InvalidOutput;
   const std::string& text = signatureTells ? group.fault.signature : group.fault.message;
   return text.substr(0, text.find('\n'));
 }
 
 std::string textSummary(const Store& store) {
   const Ledger& ledger = store.ledger;
-  std::string text = fmt::format("{} graphs, {} runs and {} shapes in {:.0f} s.\n", ledger.totals.graphs, ledger.totals.runs, ledger.totals.shapes, ledger.totals.seconds);
+  std::string text =
+      fmt::format("{} graphs, {} runs and {} shapes in {:.0f} s.\n", ledger.totals.graphs,
+                  ledger.totals.runs, ledger.totals.shapes, ledger.totals.seconds);
   const auto to = std::back_inserter(text);
   for (const auto& [target, version] : ledger.versions) {
     fmt::format_to(to, "\n{} ({})\n", target, version);
@@ -34,11 +39,14 @@ std::string textSummary(const Store& store) {
     }
     for (const Group* group : inReadingOrder(ledger)) {
       if (group->target != target) continue;
-      fmt::format_to(to, "  {:>8} {}, {} blocks, {}{}: {:.200}\n{:11}{}\n", group->count, nameOf(group->fault.kind), group->blocks, group->status(),
-                     group->flaky ? ", flaky" : "", headline(*group), "", store.folderOf(*group).string());
+      fmt::format_to(to, "  {:>8} {}, {} blocks, {}{}: {:.200}\n{:11}{}\n", group->count,
+                     nameOf(group->fault.kind), group->blocks, group->status(),
+                     group->flaky ? ", flaky" : "", headline(*group), "",
+                     store.folderOf(*group).string());
     }
   }
-  fmt::format_to(to, "\n{} groups of findings, {} new. Report: {}", ledger.groups.size(), ledger.newGroups(), (store.folder() / "report.html").string());
+  fmt::format_to(to, "\n{} groups of findings, {} new. Report: {}", ledger.groups.size(),
+                 ledger.newGroups(), (store.folder() / "report.html").string());
   return text;
 }
 
@@ -48,13 +56,24 @@ std::string jsonSummary(const Store& store) {
   nlohmann::json counted = findings;
   for (const Group* group : inReadingOrder(store.ledger)) {
     (group->standing == Standing::Fixed ? fixed : findings)
-        .push_back({{"target", group->target}, {"kind", group->fault.kind}, {"count", group->count}, {"blocks", group->blocks},
-                    {"dir", store.folderOf(*group).string()}, {"status", group->status()}, {"flaky", group->flaky},
-                    {"signature", group->fault.signature}, {"shape", group->marks}});
+        .push_back({{"target", group->target},
+                    {"kind", group->fault.kind},
+                    {"count", group->count},
+                    {"blocks", group->blocks},
+                    {"dir", store.folderOf(*group).string()},
+                    {"status", group->status()},
+                    {"flaky", group->flaky},
+                    {"signature", group->fault.signature},
+                    {"shape", group->marks}});
   }
-  for (const auto& [key, count] : store.ledger.tallies) counted.push_back({{"target", key.first}, {"what", key.second}, {"count", count}});
-  return dumped({{"graphs", store.ledger.totals.graphs}, {"runs", store.ledger.totals.runs}, {"seconds", store.ledger.totals.seconds},
-                 {"findings", findings}, {"fixed", fixed}, {"counted", counted}});
+  for (const auto& [key, count] : store.ledger.tallies)
+    counted.push_back({{"target", key.first}, {"what", key.second}, {"count", count}});
+  return dumped({{"graphs", store.ledger.totals.graphs},
+                 {"runs", store.ledger.totals.runs},
+                 {"seconds", store.ledger.totals.seconds},
+                 {"findings", findings},
+                 {"fixed", fixed},
+                 {"counted", counted}});
 }
 
 std::string junitReport(const Store& store) {
@@ -75,8 +94,12 @@ std::string junitReport(const Store& store) {
       pugi::xml_node test = addCase(group->folder);
       if (group->standing == Standing::Fixed) continue;
       pugi::xml_node result = test.append_child(group->isNew() ? "failure" : "skipped");
-      result.append_attribute("message") = fmt::format("{} ({}): {}", nameOf(group->fault.kind), group->status(), headline(*group)).c_str();
-      result.text() = fmt::format("{}\n{}\n", group->fault.message, commandToReplay(store.folderOf(*group))).c_str();
+      result.append_attribute("message") =
+          fmt::format("{} ({}): {}", nameOf(group->fault.kind), group->status(), headline(*group))
+              .c_str();
+      result.text() =
+          fmt::format("{}\n{}\n", group->fault.message, commandToReplay(store.folderOf(*group)))
+              .c_str();
     }
     suite.append_attribute("tests") = suite.select_nodes("testcase").size();
     suite.append_attribute("failures") = suite.select_nodes("testcase/failure").size();

@@ -49,8 +49,10 @@ void shrinkAt(const Graph& graph, BlockId id, Offer offer) {
   if (block.kind == Kind::Loop) {
     // The body runs once: the back edge goes to the merge block.
     Graph once = graph;
-    for (BlockId later = id; later < graph.size(); ++later) std::ranges::replace(once[later].succ, id, block.merge);
-    once[id] = {Kind::Plain, {once[id].succ.begin(), once[id].succ.begin() + (block.succ.empty() ? 0 : 1)}};
+    for (BlockId later = id; later < graph.size(); ++later)
+      std::ranges::replace(once[later].succ, id, block.merge);
+    once[id] = {Kind::Plain,
+                {once[id].succ.begin(), once[id].succ.begin() + (block.succ.empty() ? 0 : 1)}};
     offer(once);
   }
   // Only what starts here, with whatever lies outside it turned into a return.
@@ -68,7 +70,8 @@ void shrinkAt(const Graph& graph, BlockId id, Offer offer) {
 
 std::uint64_t weightOf(const Graph& graph) {
   std::uint64_t weight = std::uint64_t{graph.size()} << 32;
-  for (const Block& block : graph.blocks) weight += 2 * block.structuralDegree() + (block.kind == Kind::Switch ? 1 : 0);
+  for (const Block& block : graph.blocks)
+    weight += 2 * block.structuralDegree() + (block.kind == Kind::Switch ? 1 : 0);
   return weight;
 }
 

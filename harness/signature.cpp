@@ -13,15 +13,19 @@ namespace {
 constexpr std::size_t kLongestLine = 400;
 
 std::vector<std::string> linesOf(std::string_view output) {
-  std::vector<std::string> lines = absl::StrSplit(std::string(output), '\n', absl::SkipWhitespace());
+  std::vector<std::string> lines =
+      absl::StrSplit(std::string(output), '\n', absl::SkipWhitespace());
   for (std::string& line : lines) line.resize(std::min(line.size(), kLongestLine));
   return lines;
 }
 
-std::string firstLineWith(const std::vector<std::string>& lines, std::initializer_list<std::string_view> words) {
+std::string firstLineWith(const std::vector<std::string>& lines,
+                          std::initializer_list<std::string_view> words) {
   for (const std::string& line : lines) {
     const std::string lower = absl::AsciiStrToLower(line);
-    if (std::ranges::any_of(words, [&](std::string_view word) { return lower.find(word) != std::string::npos; })) return line;
+    if (std::ranges::any_of(
+            words, [&](std::string_view word) { return lower.find(word) != std::string::npos; }))
+      return line;
   }
   return {};
 }
@@ -29,7 +33,8 @@ std::string firstLineWith(const std::vector<std::string>& lines, std::initialize
 std::string generalised(std::string line) {
   static const std::regex kPrefix(R"(^\s*(error|ERROR): (line )?(\S*\d+: )?)");
   static const std::regex kFolder(R"((^|[\s(])\S*/)");
-  static const std::regex kParticular(R"('?\d+\[%\w*\]'?|'_\w*\d\w*'|%\w+|\b0x[0-9a-f]+\b|\b\d+\b)");
+  static const std::regex kParticular(
+      R"('?\d+\[%\w*\]'?|'_\w*\d\w*'|%\w+|\b0x[0-9a-f]+\b|\b\d+\b)");
   line = std::regex_replace(std::regex_replace(line, kPrefix, ""), kFolder, "$1");
   return std::string(absl::StripAsciiWhitespace(std::regex_replace(line, kParticular, "#")));
 }
@@ -42,7 +47,8 @@ std::string topFrames(const std::vector<std::string>& lines) {
     std::smatch frame;
     if (frames.size() == 2 || !std::regex_search(line, frame, kFrame)) continue;
     const std::string library = frame[1];
-    const bool generic = library.starts_with("libc.") || library.starts_with("libstdc++") || library.starts_with("libgcc");
+    const bool generic = library.starts_with("libc.") || library.starts_with("libstdc++") ||
+                         library.starts_with("libgcc");
     if (!generic) frames.push_back(library + frame[2].str());
   }
   return fmt::format("{}", fmt::join(frames, " < "));
@@ -58,10 +64,12 @@ std::string messageSignature(std::string_view output) {
 
 Outcome crashOutcome(int signal, std::string_view output) {
   const std::vector<std::string> lines = linesOf(output);
-  const std::string assertion = firstLineWith(lines, {"assert", "what():", "llvm error", "fatal", "panicked", "unreachable"});
+  const std::string assertion =
+      firstLineWith(lines, {"assert", "what():", "llvm error", "fatal", "panicked", "unreachable"});
   const std::string detail = assertion.empty() ? topFrames(lines) : generalised(assertion);
   const std::string name = signal == 0 ? "It exited" : strsignal(signal);
-  return {Outcome::Status::Crashed, fmt::format("{}\n{}", name, output), detail.empty() ? "" : name + ": " + detail};
+  return {Outcome::Status::Crashed, fmt::format("{}\n{}", name, output),
+          detail.empty() ? "" : name + ": " + detail};
 }
 
 }  // namespace cfgsmith

@@ -15,7 +15,9 @@ BlockId drawSize(Random& random) {
 
 Graph drawGraph(const SupplyOptions& options, BlockId size, Random& random) {
   if (!options.corpus.empty()) return random.pick(options.corpus);
-  const Style style{.vibrant = random.oneIn(2), .allReachable = !random.oneIn(4), .maxSuccessors = random.oneIn(8) ? 7U : 4U};
+  const Style style{.vibrant = random.oneIn(2),
+                    .allReachable = !random.oneIn(4),
+                    .maxSuccessors = random.oneIn(8) ? 7U : 4U};
   return Sampler(size, style).propose(Sampler::Grow, random);
 }
 
@@ -57,14 +59,17 @@ Supplied describeCase(Case testCase, bool isTest) {
 Supplied testOf(Graph graph, const SupplyOptions& options, Random& random) {
   // A plain test now and then keeps findings that need no feature easy to see.
   Features features = random.oneIn(6) ? Features{} : Features::draw(random, false);
-  if (random.oneIn(2)) features.set(Feature::Phi, features.has(Feature::Phi) || features == Features());
+  if (random.oneIn(2))
+    features.set(Feature::Phi, features.has(Feature::Phi) || features == Features());
   if (options.features) features = features.bits() & options.features->bits();
   const SpirvVersion version{random.oneIn(2) ? 0 : random.below(kNewestSpirv.minor + 1)};
-  return describeCase({Recipe::of(std::move(graph), features, version, random.next()), drawPasses(random)}, true);
+  return describeCase(
+      {Recipe::of(std::move(graph), features, version, random.next()), drawPasses(random)}, true);
 }
 
 Supplied skeletonOf(Graph graph, Random& random) {
-  return describeCase({{{std::move(graph)}, {}, random.oneIn(8) ? kNewestSpirv : SpirvVersion()}}, false);
+  return describeCase({{{std::move(graph)}, {}, random.oneIn(8) ? kNewestSpirv : SpirvVersion()}},
+                      false);
 }
 
 // Lower is better: how often the shape was tried, and how likely a known failure is.
@@ -72,7 +77,8 @@ std::uint64_t staleness(const Supplied& candidate, const Ledger& ledger) {
   const auto tried = ledger.shapes.find(static_cast<std::uint32_t>(candidate.traits.to_ulong()));
   std::uint64_t total = tried == ledger.shapes.end() ? 0 : std::bit_width(tried->second);
   for (const Group& group : ledger.groups) {
-    if (group.marks.within(candidate.marks)) total += 40 * std::min(group.count, group.chances) / (group.chances + 8);
+    if (group.marks.within(candidate.marks))
+      total += 40 * std::min(group.count, group.chances) / (group.chances + 8);
   }
   return total;
 }
@@ -85,9 +91,11 @@ Supplied supply(const SupplyOptions& options, const Ledger& ledger, std::uint64_
   Random random(options.seed, index);
   if (index < options.corpus.size()) {
     const Graph& graph = options.corpus[index];
-    return options.forCompilers && clearlyValid(graph) ? testOf(graph, options, random) : skeletonOf(graph, random);
+    return options.forCompilers && clearlyValid(graph) ? testOf(graph, options, random)
+                                                       : skeletonOf(graph, random);
   }
-  const bool isTest = options.forCompilers && (!options.forValidators || random.oneIn(index < kEvenCases ? 2 : 12));
+  const bool isTest =
+      options.forCompilers && (!options.forValidators || random.oneIn(index < kEvenCases ? 2 : 12));
   const BlockId size = options.blocks.value_or(drawSize(random));
   if (!isTest) {
     Graph graph = drawGraph(options, size, random);
@@ -98,12 +106,15 @@ Supplied supply(const SupplyOptions& options, const Ledger& ledger, std::uint64_
   for (int candidates = 0, tries = 0; candidates < 3; ++tries) {
     Graph graph = drawGraph(options, size, random);
     if (random.oneIn(2)) wander(graph, random.between(2, 24), random);
+    // A test that cannot end is only compiled, which finds less.
+    if (!terminates(graph) && tries < 20 && !random.oneIn(8)) continue;
     if (!clearlyValid(graph)) {
       if (tries < 50) continue;
       return skeletonOf(std::move(graph), random);
     }
     Supplied candidate = testOf(canonical(graph), options, random);
-    if (!best || staleness(candidate, ledger) < staleness(*best, ledger)) best = std::move(candidate);
+    if (!best || staleness(candidate, ledger) < staleness(*best, ledger))
+      best = std::move(candidate);
     ++candidates;
   }
   return std::move(*best);

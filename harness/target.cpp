@@ -18,9 +18,12 @@ struct Family {
 };
 
 constexpr std::array kFamilies{
-    Family{"spirv-val", makeValidator, Argument::Program}, Family{"vulkan", makeVulkan, Argument::Manifest},
-    Family{"radv", makeRadv, Argument::Text},              Family{"spirv-opt", makeOptimiser, Argument::Program},
-    Family{"spirv-cross", makeCross, Argument::Program},   Family{"amber", makeAmber, Argument::Program},
+    Family{"spirv-val", makeValidator, Argument::Program},
+    Family{"vulkan", makeVulkan, Argument::Manifest},
+    Family{"radv", makeRadv, Argument::Text},
+    Family{"spirv-opt", makeOptimiser, Argument::Program},
+    Family{"spirv-cross", makeCross, Argument::Program},
+    Family{"amber", makeAmber, Argument::Program},
     Family{"command", makeCommand, Argument::Text},
 };
 
@@ -30,11 +33,14 @@ std::pair<const Family&, TargetOptions> parse(std::string name) {
   if (family == kFamilies.end()) {
     std::vector<std::string_view> known;
     for (const Family& each : kFamilies) known.push_back(each.name);
-    throw InputError("--target: '{}' is not a kind of target{}", familyName, suggestion(familyName, known));
+    throw InputError("--target: '{}' is not a kind of target{}", familyName,
+                     suggestion(familyName, known));
   }
   TargetOptions options;
   const std::size_t hash = name.rfind('#');
-  if (std::uint32_t device = 0; family->argument == Argument::Manifest && hash != std::string::npos && absl::SimpleAtoi(name.substr(hash + 1), &device)) {
+  if (std::uint32_t device = 0; family->argument == Argument::Manifest &&
+                                hash != std::string::npos &&
+                                absl::SimpleAtoi(name.substr(hash + 1), &device)) {
     options.device = device;
     name.resize(hash);
   }
@@ -54,11 +60,14 @@ std::string normalisedTarget(const std::string& name) {
   const auto [family, options] = parse(name);
   if (options.argument.empty() || family.argument == Argument::Text) return name;
   std::optional<std::filesystem::path> path = std::filesystem::absolute(options.argument);
-  if (family.argument == Argument::Program) path = findProgram(is_regular_file(*path) ? path->string() : options.argument);
+  if (family.argument == Argument::Program)
+    path = findProgram(is_regular_file(*path) ? path->string() : options.argument);
   if (!path || !is_regular_file(*path)) {
-    throw InputError("--target {}: {} is not {}", name, options.argument, family.argument == Argument::Program ? "a program" : "a file");
+    throw InputError("--target {}: {} is not {}", name, options.argument,
+                     family.argument == Argument::Program ? "a program" : "a file");
   }
-  return fmt::format("{}:{}{}", family.name, path->lexically_normal().string(), name.substr(family.name.size() + 1 + options.argument.size()));
+  return fmt::format("{}:{}{}", family.name, path->lexically_normal().string(),
+                     name.substr(family.name.size() + 1 + options.argument.size()));
 }
 
 }  // namespace cfgsmith

@@ -26,7 +26,16 @@ struct Description {
 };
 
 struct Outcome {
-  enum class Status : std::uint8_t { Done, Skipped, Rejected, Mismatch, BadOutput, Crashed, TimedOut, DeviceLost };
+  enum class Status : std::uint8_t {
+    Done,
+    Skipped,
+    Rejected,
+    Mismatch,
+    BadOutput,
+    Crashed,
+    TimedOut,
+    DeviceLost
+  };
 
   Status status = Status::Done;
   std::string message;

@@ -19,7 +19,11 @@ Triage::Triage(Store& store, const std::vector<TargetInfo>& targets)
   for (const Group& group : store.ledger.groups) {
     const auto target = std::ranges::find(targets, group.target, &TargetInfo::name);
     if (group.reduced || target == targets.end()) continue;
-    waiting_.push_back({static_cast<std::size_t>(target - targets.begin()), Finding::load(store.folderOf(group)).source, {group.fault}, group.marks, 0});
+    waiting_.push_back({static_cast<std::size_t>(target - targets.begin()),
+                        Finding::load(store.folderOf(group)).source,
+                        {group.fault},
+                        group.marks,
+                        0});
   }
 }
 
@@ -32,7 +36,8 @@ Group* Triage::groupFor(const Suspect& suspect) {
 }
 
 Group* Triage::nearestGroup(const Suspect& suspect) {
-  return store_.ledger.nearestGroup(targets_[suspect.target].name, *suspect.trial.fault, suspect.marks);
+  return store_.ledger.nearestGroup(targets_[suspect.target].name, *suspect.trial.fault,
+                                    suspect.marks);
 }
 
 void Triage::report(Suspect suspect) {
@@ -54,7 +59,9 @@ void Triage::report(Suspect suspect) {
 
 std::vector<Suspect> Triage::takeDue(bool closing) {
   // Unexplained failures before second looks, and small graphs, which reduce fastest, first.
-  std::ranges::stable_sort(waiting_, {}, [](const Suspect& suspect) { return std::pair(suspect.count == 0, suspect.testCase.recipe.subject().size()); });
+  std::ranges::stable_sort(waiting_, {}, [](const Suspect& suspect) {
+    return std::pair(suspect.count == 0, suspect.testCase.recipe.subject().size());
+  });
   std::vector<Suspect> due;
   for (Suspect& suspect : std::exchange(waiting_, {})) {
     if (Group* group = suspect.count > 0 ? groupFor(suspect) : nullptr) {
@@ -62,7 +69,8 @@ std::vector<Suspect> Triage::takeDue(bool closing) {
       continue;
     }
     const bool unheardOf = nearestGroup(suspect) == nullptr;
-    const bool twin = std::ranges::any_of(due, [&](const Suspect& other) { return sameSymptom(other, suspect); });
+    const bool twin =
+        std::ranges::any_of(due, [&](const Suspect& other) { return sameSymptom(other, suspect); });
     if (twin || !(unheardOf || (credit_[suspect.target] > 0 && !closing))) {
       waiting_.push_back(std::move(suspect));
     } else {
@@ -74,21 +82,26 @@ std::vector<Suspect> Triage::takeDue(bool closing) {
 }
 
 void Triage::conclude(const Suspect& suspect, const Investigation& investigation) {
-  credit_[suspect.target] += kDeposit - kCreditsPerAttempt * static_cast<std::int64_t>(investigation.cost);
+  credit_[suspect.target] +=
+      kDeposit - kCreditsPerAttempt * static_cast<std::int64_t>(investigation.cost);
   if (!investigation.finding) {
     store_.ledger.tallies[{targets_[suspect.target].name, investigation.note}] += suspect.count;
     return;
   }
   Group group = Group::of(*investigation.finding, investigation.reduced);
   group.count = std::max<std::uint64_t>(suspect.count, 1);
-  if (Group* countedIn = suspect.count == 0 ? nearestGroup(suspect) : nullptr) countedIn->count -= std::min<std::uint64_t>(countedIn->count, 1);
+  if (Group* countedIn = suspect.count == 0 ? nearestGroup(suspect) : nullptr)
+    countedIn->count -= std::min<std::uint64_t>(countedIn->count, 1);
   store_.add(*investigation.finding, group);
 }
 
 void Triage::close() {
   for (const Suspect& suspect : std::exchange(waiting_, {})) {
     Group* nearest = nearestGroup(suspect);
-    (nearest != nullptr ? nearest->count : store_.ledger.tallies[{targets_[suspect.target].name, "failed, with no time left to confirm it"}]) += suspect.count;
+    (nearest != nullptr ? nearest->count
+                        : store_.ledger.tallies[{targets_[suspect.target].name,
+                                                 "failed, with no time left to confirm it"}]) +=
+        suspect.count;
   }
 }
 

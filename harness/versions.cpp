@@ -12,8 +12,10 @@ namespace cfgsmith {
 std::string versions() {
   std::uint32_t loader = 0;
   vkEnumerateInstanceVersion(&loader);
-  return fmt::format("cfgsmith {}\n{}\n{}\nVulkan loader {}.{}.{}\nSQLite {}", CFGSMITH_VERSION, solverVersion(), spirvToolsVersion(),
-                     VK_API_VERSION_MAJOR(loader), VK_API_VERSION_MINOR(loader), VK_API_VERSION_PATCH(loader), sqlite3_libversion());
+  return fmt::format("cfgsmith {}\n{}\n{}\nVulkan loader {}.{}.{}\nSQLite {}", CFGSMITH_VERSION,
+                     solverVersion(), spirvToolsVersion(), VK_API_VERSION_MAJOR(loader),
+                     VK_API_VERSION_MINOR(loader), VK_API_VERSION_PATCH(loader),
+                     sqlite3_libversion());
 }
 
 }  // namespace cfgsmith

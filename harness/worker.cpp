@@ -44,7 +44,8 @@ void prepareWorker() {
   struct sigaction action {};
   action.sa_handler = reportCrash;
   action.sa_flags = static_cast<int>(SA_ONSTACK | SA_RESETHAND | SA_NODEFER);
-  for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP}) sigaction(signal, &action, nullptr);
+  for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP})
+    sigaction(signal, &action, nullptr);
 }
 
 }  // namespace
@@ -82,7 +83,8 @@ void Worker::start() {
   const Deadline deadline(Seconds(60));
   process_.emplace(std::vector<std::string>{setup_.program, "worker", target_, scratch_.path()});
   started_ = Clock::now();
-  const auto description = process_->awaitChannel(deadline) ? receive<Description>(process_->channel()) : std::nullopt;
+  const auto description =
+      process_->awaitChannel(deadline) ? receive<Description>(process_->channel()) : std::nullopt;
   if (!description) {
     const ProcessEnd end = process_->finish(deadline);
     retire();
@@ -113,11 +115,13 @@ Outcome Worker::postMortem(const ProcessEnd& end) const {
   std::string output = end.output;
   if (const std::size_t mark = output.rfind(kStageMark); mark != std::string::npos) {
     output.erase(0, mark + kStageMark.size());
-    if (end.exitCode == kSetupFailed) throw InputError("{}: {}", target_, output.substr(0, output.find_last_not_of('\n') + 1));
+    if (end.exitCode == kSetupFailed)
+      throw InputError("{}: {}", target_, output.substr(0, output.find_last_not_of('\n') + 1));
     stage = output.substr(0, output.find('\n'));
     output.erase(0, stage.size() + 1);
   }
-  Outcome outcome = end.timedOut ? Outcome{Outcome::Status::TimedOut, "It did not finish in time"} : crashOutcome(end.signal, output);
+  Outcome outcome = end.timedOut ? Outcome{Outcome::Status::TimedOut, "It did not finish in time"}
+                                 : crashOutcome(end.signal, output);
   outcome.stage = stage;
   return outcome;
 }

@@ -7,7 +7,8 @@
 namespace cfgsmith {
 
 struct WorkerSetup {
-  std::filesystem::path program = "/proc/self/exe";  // Serves when run as `program worker TARGET FOLDER`.
+  std::filesystem::path program =
+      "/proc/self/exe";  // Serves when run as `program worker TARGET FOLDER`.
   std::filesystem::path scratchParent = std::filesystem::temp_directory_path();
 };
 

@@ -59,7 +59,8 @@ class UnreachableNumbering {
 
  private:
   auto claim() {
-    return [this](BlockId block) { return number_[block] == kNoBlock && (number_[block] = 0) == 0; };
+    return
+        [this](BlockId block) { return number_[block] == kNoBlock && (number_[block] = 0) == 0; };
   }
 
   void assign(const BlockList& order, BlockId next) {
@@ -122,8 +123,9 @@ class UnreachableNumbering {
 Graph canonical(const Graph& graph) {
   BlockList order = structuralOrder(graph);
   if (order.size() < graph.size()) {
-    const auto rest = UnreachableNumbering(graph, order).numberRest(
-        completed(order, graph.size()), static_cast<BlockId>(order.size()));
+    const auto rest =
+        UnreachableNumbering(graph, order)
+            .numberRest(completed(order, graph.size()), static_cast<BlockId>(order.size()));
     order.insert(order.end(), rest.order.begin(), rest.order.end());
   }
   return reordered(graph, order);

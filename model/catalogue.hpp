@@ -35,6 +35,8 @@ inline constexpr std::string_view kLoopFork =
     "loop {0} forks, but neither to its merge block nor to its continue target";
 inline constexpr std::string_view kMergeIsContinue =
     "loop {0} names block {1} as both merge block and continue target";
+inline constexpr std::string_view kCycle =
+    "the edge from block {0} to block {1} closes a cycle, but is not a back edge";
 }  // namespace sentences
 
 template <class G>
@@ -72,7 +74,8 @@ inline constexpr auto kCatalogue = [] {
        [](G& g) { return constructsHoldInnerMerges(g); }},
       {{"ValidBreakBlock", ModelRule, "block {0}, inside loop {2}, breaks from the outer loop {1}"},
        [](G& g) { return staysInInnermostLoop(g, g.mergeOwners()); }},
-      {{"ValidContinueBlock", ModelRule, "block {0}, inside loop {2}, continues the outer loop {1}"},
+      {{"ValidContinueBlock", ModelRule,
+        "block {0}, inside loop {2}, continues the outer loop {1}"},
        [](G& g) { return staysInInnermostLoop(g, g.continueOwners()); }},
       {{"ValidBranchToOuterOpSwitchMerge", ModelRule,
         "block {2}, inside switch {1}, breaks from the outer switch {0}"},
@@ -135,9 +138,9 @@ inline constexpr auto kCatalogue = [] {
       {{"ExitingTheConstruct", SpecificationRule,
         "the branch from block {2} to block {1} is not a permitted way out of header {0}"},
        [](G& g) { return structuredExits(g, true); }},
-      {{"StructurallyAcyclic", SharedRule,
-        "the edge from block {0} to block {1} closes a cycle, but is not a back edge"},
-       [](G& g) { return structurallyAcyclic(g); }},
+      {{"StructurallyAcyclic", ModelRule, kCycle}, [](G& g) { return structurallyAcyclic(g); }},
+      {{"StructurallyAcyclic", SpecificationRule, kCycle},
+       [](G& g) { return onlyBackEdgesCloseCycles(g); }},
       {{"BranchToContinue", SharedRule,
         "block {2} branches to continue target {1} from outside the body of loop {0}"},
        [](G& g) { return branchToContinue(g); }},
@@ -160,8 +163,10 @@ inline constexpr auto kCatalogue = [] {
         "block {2} falls through to case {1} from inside the construct of header {0}"},
        [](G& g) { return structuredExits(g, false); }},
       {{"ForksTargetAnEnclosingDeclaration", Doubt,
-        "block {0} forks without a merge instruction, to a block that no header before it declares"},
+        "block {0} forks without a merge instruction, to a block that no header before it "
+        "declares"},
        [](G& g) { return forksTargetAnEnclosingDeclaration(g); }},
+      {{"OnlyBranchesCloseCycles", Doubt, kCycle}, [](G& g) { return structurallyAcyclic(g); }},
       {{"UnreachableBlocksAreInert", Doubt,
         "the unreachable block {0} loops, or names a reachable merge block or continue target"},
        [](G& g) { return unreachableBlocksAreInert(g); }},

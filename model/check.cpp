@@ -12,7 +12,8 @@ namespace {
 constexpr auto kPredicates = [] {
   const auto& entries = kCatalogue<Structure<SmallGraph>>;
   std::array<Predicate, entries.size()> result{};
-  std::ranges::transform(entries, result.begin(), [](const auto& entry) { return entry.predicate; });
+  std::ranges::transform(entries, result.begin(),
+                         [](const auto& entry) { return entry.predicate; });
   return result;
 }();
 static_assert(kPredicates.size() <= PredicateSet().size());

@@ -47,7 +47,9 @@ class Structure : public BackEnd {
     return each(offenders, [](BlockId) { return Bool(false); });
   }
 
-  Bool hasSlots(BlockId block, std::size_t atLeast) { return this->slot(block, atLeast - 1).some(); }
+  Bool hasSlots(BlockId block, std::size_t atLeast) {
+    return this->slot(block, atLeast - 1).some();
+  }
 
   // The targets that a block lists more than once.
   Set repeatedTargets(BlockId block) {

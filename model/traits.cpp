@@ -20,9 +20,8 @@ struct Parts {
   Set inLoop = inside(loops);
   Set inSwitch = inside(switches);
   Set inSelection = inside(selections);
-  Set inContinue = loops.gather([&](BlockId loop) {
-    return g.continueConstructs()(g.continueTarget[loop]) - g.only(loop);
-  });
+  Set inContinue = loops.gather(
+      [&](BlockId loop) { return g.continueConstructs()(g.continueTarget[loop]) - g.only(loop); });
 
   [[nodiscard]] Set inside(const Set& heads) const {
     return heads.gather([&](BlockId head) {
@@ -31,7 +30,8 @@ struct Parts {
   }
 
   // Whether a construct inside one of `outer` branches to what that header declares.
-  [[nodiscard]] bool leftFrom(const Set& inner, const Set& outer, const Table<Set>& declared) const {
+  [[nodiscard]] bool leftFrom(const Set& inner, const Set& outer,
+                              const Table<Set>& declared) const {
     return inner.any([&](BlockId head) {
       return g.succ(g.selectionConstructs()[head]).any([&](BlockId to) {
         return !g.dominated[head].has(to) && declared[to].meets(outer);
@@ -71,35 +71,51 @@ constexpr auto kTraits = [] {
       {"conditional-exit", [](G& g, P p) { return (p.forks - g.headers - p.latches).some(); }},
       {"return-in-loop", [](G& g, P p) { return g.exits.meets(p.inLoop); }},
       {"return-in-switch", [](G& g, P p) { return g.exits.meets(p.inSwitch); }},
-      {"loop-break-from-selection", [](G& g, P p) { return p.leftFrom(p.selections, p.loops, g.mergeOwners()); }},
-      {"loop-break-from-switch", [](G& g, P p) { return p.leftFrom(p.switches, p.loops, g.mergeOwners()); }},
-      {"continue-from-selection", [](G& g, P p) { return p.leftFrom(p.selections, p.loops, g.continueOwners()); }},
-      {"continue-from-switch", [](G& g, P p) { return p.leftFrom(p.switches, p.loops, g.continueOwners()); }},
-      {"switch-break-from-selection", [](G& g, P p) { return p.leftFrom(p.selections, p.switches, g.mergeOwners()); }},
+      {"loop-break-from-selection",
+       [](G& g, P p) { return p.leftFrom(p.selections, p.loops, g.mergeOwners()); }},
+      {"loop-break-from-switch",
+       [](G& g, P p) { return p.leftFrom(p.switches, p.loops, g.mergeOwners()); }},
+      {"continue-from-selection",
+       [](G& g, P p) { return p.leftFrom(p.selections, p.loops, g.continueOwners()); }},
+      {"continue-from-switch",
+       [](G& g, P p) { return p.leftFrom(p.switches, p.loops, g.continueOwners()); }},
+      {"switch-break-from-selection",
+       [](G& g, P p) { return p.leftFrom(p.selections, p.switches, g.mergeOwners()); }},
       {"fall-through",
        [](G& g, P p) {
          return p.anySwitch([&](BlockId head, const auto& cases) {
-           return cases.any([&](BlockId to) { return !(g.pred[to] - g.dominated[to]).within(g.only(head)); });
+           return cases.any(
+               [&](BlockId to) { return !(g.pred[to] - g.dominated[to]).within(g.only(head)); });
          });
        }},
-      {"default-only-switch", [](G& g, P p) { return p.switches.any([&](BlockId head) { return !g.hasSlots(head, 2); }); }},
+      {"default-only-switch",
+       [](G& g, P p) {
+         return p.switches.any([&](BlockId head) { return !g.hasSlots(head, 2); });
+       }},
       {"repeated-target",
-       [](G& g, P) { return g.reachable.any([&](BlockId from) { return g.repeatedTargets(from).some(); }); }},
+       [](G& g, P) {
+         return g.reachable.any([&](BlockId from) { return g.repeatedTargets(from).some(); });
+       }},
       {"early-join",
        [](G& g, P p) {
-         const auto plain = g.reachable - g.merge(g.headers) - g.continueTargets() - g.switchTargets() - p.loops;
-         return plain.any([&](BlockId block) { return !(g.pred[block] & g.reachable).atMostOne(); });
+         const auto plain =
+             g.reachable - g.merge(g.headers) - g.continueTargets() - g.switchTargets() - p.loops;
+         return plain.any(
+             [&](BlockId block) { return !(g.pred[block] & g.reachable).atMostOne(); });
        }},
       {"two-roles",
        [](G& g, P p) {
-         return (g.merge(g.headers & g.reachable) | (g.continueTarget(p.loops) - p.latches)).meets(g.headers | p.latches);
+         return (g.merge(g.headers & g.reachable) | (g.continueTarget(p.loops) - p.latches))
+             .meets(g.headers | p.latches);
        }},
-      {"unbranched-merge", [](G& g, P p) { return !g.merge(g.headers & g.reachable).within(p.live); }},
+      {"unbranched-merge",
+       [](G& g, P p) { return !g.merge(g.headers & g.reachable).within(p.live); }},
       {"unbranched-continue", [](G& g, P p) { return !g.continueTarget(p.loops).within(p.live); }},
       {"unreachable-block", [](G& g, P) { return !g.blocks.within(g.reachable); }},
       {"endless-loop",
        [](G& g, P p) {
-         return !p.live.within(g.spread(g.exits, [&](BlockId to, const auto&) { return g.pred[to]; }));
+         return !p.live.within(
+             g.spread(g.exits, [&](BlockId to, const auto&) { return g.pred[to]; }));
        }},
       {"deep-nesting",
        [](G& g, P p) {

@@ -69,7 +69,9 @@ void GraphSolver::forbid(const std::vector<Bit>& together) {
 
 void GraphSolver::appendEndOfSuccessors(BlockId id, const Block& block,
                                         std::vector<Bit>& together) const {
-  encoding_.slot(id, block.succ.size()).forEach([&](BlockId, Bit more) { together.push_back(!more); });
+  encoding_.slot(id, block.succ.size()).forEach([&](BlockId, Bit more) {
+    together.push_back(!more);
+  });
 }
 
 void GraphSolver::exclude(const Graph& graph) {

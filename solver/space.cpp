@@ -17,17 +17,18 @@ std::vector<BlockId> blocksFrom(BlockId first, BlockId size) {
 Space Space::of(BlockId size, std::size_t maxSuccessors, const PredicateSet& assumed) {
   const auto names = namesOf(assumed);
   const auto assumes = [&](std::string_view name) { return std::ranges::count(names, name) > 0; };
-  Space space{{},
-              assumes("AllReachable"),
-              assumes("StructurallyAcyclic"),
-              assumes("BackEdgesBranchToLoopHeader")};
+  // The specification's rule of this name leaves merge and continue edges to one of its doubts.
+  const bool acyclic = (assumed & RuleSet::model().select({"StructurallyAcyclic"})).any() ||
+                       assumes("OnlyBranchesCloseCycles");
+  Space space{{}, assumes("AllReachable"), acyclic, assumes("BackEdgesBranchToLoopHeader")};
   // The rules say nothing of unreachable blocks, so most of them narrow nothing without this.
   const auto binds = [&](std::string_view name) { return space.allReachable && assumes(name); };
   space.onlySwitchesAreWide = binds("OutDegree");
   const bool mergesFollow = binds("HeaderBlockStrictlyStructurallyDominatesItsMergeBlock");
   const bool continuesFollow = binds("LoopHeaderStructurallyDominatesContinueTarget");
   const BlockId firstTarget = assumes("EntryBlockIsNotTargeted") ? 1 : 0;
-  if (space.onlySwitchesAreWide && assumes("Vibrant")) maxSuccessors = std::min<std::size_t>(maxSuccessors, 3);
+  if (space.onlySwitchesAreWide && assumes("Vibrant"))
+    maxSuccessors = std::min<std::size_t>(maxSuccessors, 3);
   for (BlockId id = 0; id < size; ++id) {
     space.blocks.push_back({{Kind::Plain, Kind::Loop, Kind::Selection, Kind::Switch},
                             blocksFrom(mergesFollow ? id + 1 : 0, size),

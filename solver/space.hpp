@@ -22,8 +22,8 @@ struct BlockChoices {
 struct Space {
   std::vector<BlockChoices> blocks;
   bool allReachable = false;
-  bool reducible = false;    // Every edge that goes backwards is a back edge.
-  bool onlyLoopsRepeat = false;  // Every back edge goes to a loop header.
+  bool reducible = false;            // Every edge that goes backwards is a back edge.
+  bool onlyLoopsRepeat = false;      // Every back edge goes to a loop header.
   bool onlySwitchesAreWide = false;  // No other block has more than two successors.
 
   // Every graph of this size, less choices that no graph satisfying `assumed` makes.

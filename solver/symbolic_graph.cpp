@@ -64,7 +64,8 @@ void SymbolicGraph::orderBlocks(bool allReachable) {
   reachable = entry;
   for (BlockId block = 1; block < size; ++block) {
     const Bit reached = structuralPred[block].meets(reachable);
-    wellFormed_ = wellFormed_ && (allReachable ? reached : implies(reached, reachable.has(block - 1)));
+    wellFormed_ =
+        wellFormed_ && (allReachable ? reached : implies(reached, reachable.has(block - 1)));
     reachable.append(block, allReachable || reached);
   }
   for (BlockId block = 0; block < size; ++block) {
@@ -86,8 +87,9 @@ void SymbolicGraph::findDominators() {
     }
     dominated[block].append(block, reachable.has(block));
     for (BlockId later = block + 1; later < size; ++later) {
-      dominated[block].append(later, reachable.has(later) &&
-                                         before(structuralPred[later], later).within(dominated[block]));
+      dominated[block].append(
+          later,
+          reachable.has(later) && before(structuralPred[later], later).within(dominated[block]));
     }
   }
   if (!reducible_) return;

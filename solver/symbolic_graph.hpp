@@ -41,7 +41,8 @@ class SymbolicGraph : public Relations<SymbolicSet> {
       const auto found = std::ranges::find_if(options.members(), valueOf, &Set::Member::present);
       return found == options.members().end() ? kNoBlock : found->element;
     };
-    Block block{static_cast<Kind>(chosen(kinds_[id])), {}, chosen(merge[id]), chosen(continueTarget[id])};
+    Block block{
+        static_cast<Kind>(chosen(kinds_[id])), {}, chosen(merge[id]), chosen(continueTarget[id])};
     for (const Set& options : slots_[id]) {
       if (const BlockId target = chosen(options); target != kNoBlock) block.succ.push_back(target);
     }

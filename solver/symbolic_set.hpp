@@ -113,7 +113,8 @@ class SparseSet {
   template <class Test>
   [[nodiscard]] SparseSet where(Test test) const {
     SparseSet result;
-    forEach([&](Element element, Bit present) { result.append(element, present && test(element)); });
+    forEach(
+        [&](Element element, Bit present) { result.append(element, present && test(element)); });
     return result;
   }
 

@@ -29,7 +29,8 @@ Bit isInQueueOrder(const SymbolicGraph& graph) {
     for (BlockId from = block; from-- > 0;) {
       const Bit toThis = graph.structuralSucc[from].has(block);
       const Bit toNext = graph.structuralSucc[from].has(block + 1);
-      ordered = ordered && (settled || !toThis || (toNext && namesFirst(graph, from, block, block + 1)));
+      ordered =
+          ordered && (settled || !toThis || (toNext && namesFirst(graph, from, block, block + 1)));
       settled = settled || toThis || toNext;
     }
   }

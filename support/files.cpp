@@ -44,12 +44,14 @@ void createFolder(const std::filesystem::path& path) {
   if (error) throw InputError("{}: cannot create the folder: {}", path.string(), error.message());
 }
 
-void replaceFolder(const std::filesystem::path& path, const std::vector<std::pair<std::string, std::string>>& files) {
+void replaceFolder(const std::filesystem::path& path,
+                   const std::vector<std::pair<std::string, std::string>>& files) {
   const auto sync = [](const std::filesystem::path& written) {
     const int descriptor = open(written.c_str(), O_RDONLY | O_CLOEXEC);
     const int error = fsync(descriptor) == 0 ? 0 : errno;
     close(descriptor);
-    if (error != 0) throw InputError("{}: cannot write: {}", written.string(), std::strerror(error));
+    if (error != 0)
+      throw InputError("{}: cannot write: {}", written.string(), std::strerror(error));
   };
   const ScratchFolder scratch(path.parent_path());
   const std::filesystem::path draft = scratch / "draft";

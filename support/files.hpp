@@ -19,7 +19,8 @@ void createFolder(const std::filesystem::path& path);
 
 // Durably writes a folder of files, given by name and contents. A crash or a full disk leaves no
 // part-written file, and a new folder appears whole or not at all.
-void replaceFolder(const std::filesystem::path& path, const std::vector<std::pair<std::string, std::string>>& files);
+void replaceFolder(const std::filesystem::path& path,
+                   const std::vector<std::pair<std::string, std::string>>& files);
 
 std::string_view withoutByteOrderMark(std::string_view text);
 

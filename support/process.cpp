@@ -54,7 +54,8 @@ Process::Process(const std::vector<std::string>& command, Group group) {
   }
   volatile int failure = 0;
   pid_ = vfork();  // NOLINT(clang-analyzer-security.insecureAPI.vfork)
-  if (pid_ == 0) becomeChild(program->c_str(), arguments.data(), pipe[1], sockets[1], group, failure);
+  if (pid_ == 0)
+    becomeChild(program->c_str(), arguments.data(), pipe[1], sockets[1], group, failure);
   if (pid_ < 0) failure = errno;
   close(sockets[1]);
   close(pipe[1]);
@@ -97,7 +98,8 @@ bool Process::await(int descriptor, const Deadline& deadline) {
       const ssize_t count = read(output_, chunk.data(), chunk.size());
       if (count == 0) watched[0].fd = -1;
       if (count > 0) end_.output.append(chunk.data(), static_cast<std::size_t>(count));
-      if (end_.output.size() > 2 * kOutputKept) end_.output.erase(0, end_.output.size() - kOutputKept);
+      if (end_.output.size() > 2 * kOutputKept)
+        end_.output.erase(0, end_.output.size() - kOutputKept);
     }
     if (watched[1].revents != 0) return true;
     if (deadline.passed()) return false;
@@ -121,7 +123,8 @@ std::optional<std::filesystem::path> findProgram(const std::string& name) {
   const bool searched = name.find('/') == std::string::npos && path != nullptr;
   for (const auto folder : absl::StrSplit(searched ? path : "", ':')) {
     const auto candidate = std::filesystem::path(std::string(folder)) / name;
-    if (access(candidate.c_str(), X_OK) == 0 && !is_directory(candidate)) return absolute(candidate);
+    if (access(candidate.c_str(), X_OK) == 0 && !is_directory(candidate))
+      return absolute(candidate);
   }
   return std::nullopt;
 }

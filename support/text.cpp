@@ -11,7 +11,8 @@ namespace cfgsmith {
 
 std::string printable(std::string_view text) {
   std::string result(text);
-  std::ranges::replace_if(result, [](char c) { return absl::ascii_iscntrl(c) && c != '\n' && c != '\t'; }, ' ');
+  std::ranges::replace_if(
+      result, [](char c) { return absl::ascii_iscntrl(c) && c != '\n' && c != '\t'; }, ' ');
   if (std::ranges::all_of(result, absl::ascii_isascii)) return result;
   using nlohmann::json;
   return json::parse(json(result).dump(-1, ' ', false, json::error_handler_t::replace));
@@ -28,7 +29,9 @@ std::vector<std::string> commaSeparated(const std::vector<std::string>& lists) {
 }
 
 std::string shellQuoted(std::string_view word) {
-  const auto isPlain = [](char c) { return absl::ascii_isalnum(c) || std::string_view("_-./:=,+").find(c) != std::string_view::npos; };
+  const auto isPlain = [](char c) {
+    return absl::ascii_isalnum(c) || std::string_view("_-./:=,+").find(c) != std::string_view::npos;
+  };
   if (!word.empty() && std::ranges::all_of(word, isPlain)) return std::string(word);
   return "'" + absl::StrReplaceAll(std::string(word), {{"'", "'\\''"}}) + "'";
 }

@@ -10,29 +10,37 @@ using enum Outcome::Status;
 class Cross : public Tool {
  public:
   explicit Cross(const TargetOptions& options) : Tool(options, "spirv-cross") {
-    if (!findProgram(kGlslang)) throw InputError("it needs {} (Debian: apt install glslang-tools)", kGlslang);
+    if (!findProgram(kGlslang))
+      throw InputError("it needs {} (Debian: apt install glslang-tools)", kGlslang);
   }
 
  private:
   static constexpr const char* kGlslang = "glslangValidator";
 
-  [[nodiscard]] Description describe() const override { return {TargetRole::Transformer, version("--revision")}; }
+  [[nodiscard]] Description describe() const override {
+    return {TargetRole::Transformer, version("--revision")};
+  }
 
   Outcome run(const Job& job) override {
     const Test& test = job.test;
     if (needsCooperation(test)) return {Skipped, "barriers and ballots"};
     if (test.features.has(Feature::WideLiterals)) return {Skipped, "GLSL has no 64-bit switch"};
     const std::string input = fileWith("in.spv", asBytes(test.module));
-    const std::string glsl = freshFile(test.features.has(Feature::Fragment) ? "out.frag" : "out.comp");
-    Outcome outcome = step("translating to GLSL", {program(), input, "--vulkan-semantics", "--output", glsl});
+    const std::string glsl =
+        freshFile(test.features.has(Feature::Fragment) ? "out.frag" : "out.comp");
+    Outcome outcome =
+        step("translating to GLSL", {program(), input, "--vulkan-semantics", "--output", glsl});
     if (outcome.status != Done) return outcome;
-    outcome = step("translating to HLSL", {program(), input, "--hlsl", "--shader-model", "60", "--output", freshFile("out.hlsl")});
+    outcome = step("translating to HLSL", {program(), input, "--hlsl", "--shader-model", "60",
+                                           "--output", freshFile("out.hlsl")});
     if (outcome.status == Crashed) return outcome;
-    outcome = step("translating to MSL", {program(), input, "--msl", "--msl-version", "20300", "--output", freshFile("out.metal")});
+    outcome = step("translating to MSL", {program(), input, "--msl", "--msl-version", "20300",
+                                          "--output", freshFile("out.metal")});
     if (outcome.status == Crashed) return outcome;
 
     const std::string output = freshFile("out.spv");
-    outcome = step("compiling the GLSL with glslang", {kGlslang, "-V", "--quiet", glsl, "-o", output});
+    outcome =
+        step("compiling the GLSL with glslang", {kGlslang, "-V", "--quiet", glsl, "-o", output});
     if (outcome.status == Rejected) outcome.status = BadOutput;
     return outcome.status == Done ? collectModule(output) : outcome;
   }
@@ -40,6 +48,8 @@ class Cross : public Tool {
 
 }  // namespace
 
-std::unique_ptr<Target> makeCross(const TargetOptions& options) { return std::make_unique<Cross>(options); }
+std::unique_ptr<Target> makeCross(const TargetOptions& options) {
+  return std::make_unique<Cross>(options);
+}
 
 }  // namespace cfgsmith

@@ -10,7 +10,9 @@ class Optimiser : public Tool {
   explicit Optimiser(const TargetOptions& options) : Tool(options, "spirv-opt") {}
 
  private:
-  [[nodiscard]] Description describe() const override { return {TargetRole::Transformer, version(), true}; }
+  [[nodiscard]] Description describe() const override {
+    return {TargetRole::Transformer, version(), true};
+  }
 
   Outcome run(const Job& job) override {
     if (needsCooperation(job.test)) return {Outcome::Status::Skipped, "barriers and ballots"};
@@ -21,7 +23,8 @@ class Optimiser : public Tool {
     const std::string output = freshFile("out.spv");
     command.insert(command.end(), {fileWith("in.spv", asBytes(job.test.module)), "-o", output});
     Outcome outcome = step("optimising", command);
-    if (outcome.message.find("Unknown flag") != std::string::npos) return {Outcome::Status::Skipped, "a pass that it lacks"};
+    if (outcome.message.find("Unknown flag") != std::string::npos)
+      return {Outcome::Status::Skipped, "a pass that it lacks"};
     if (outcome.status != Outcome::Status::Done) return outcome;
     outcome = collectModule(output);
     if (outcome.status == Outcome::Status::BadOutput) nameGuiltyPass(command, outcome);
@@ -36,13 +39,16 @@ class Optimiser : public Tool {
     const std::size_t found = checked.message.find(kBlame);
     if (found == std::string::npos) return;
     const std::size_t start = found + kBlame.size();
-    outcome.signature = checked.message.substr(start, checked.message.find('\n', start) - start) + ": " + checked.signature;
+    outcome.signature = checked.message.substr(start, checked.message.find('\n', start) - start) +
+                        ": " + checked.signature;
     outcome.message = checked.message;
   }
 };
 
 }  // namespace
 
-std::unique_ptr<Target> makeOptimiser(const TargetOptions& options) { return std::make_unique<Optimiser>(options); }
+std::unique_ptr<Target> makeOptimiser(const TargetOptions& options) {
+  return std::make_unique<Optimiser>(options);
+}
 
 }  // namespace cfgsmith

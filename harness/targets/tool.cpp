@@ -1,5 +1,7 @@
 #include "harness/targets/tool.hpp"
 
+#include <absl/strings/str_replace.h>
+
 #include "harness/expectation.hpp"
 #include "harness/signature.hpp"
 #include "support/error.hpp"
@@ -8,13 +10,16 @@
 namespace cfgsmith {
 
 Tool::Tool(const TargetOptions& options, const std::string& defaultProgram)
-    : program_(options.argument.empty() ? defaultProgram : options.argument), scratch_(options.scratch) {
+    : program_(options.argument.empty() ? defaultProgram : options.argument),
+      scratch_(options.scratch) {
   if (!findProgram(program_)) throw InputError("cannot find the program {}", program_);
 }
 
 std::string Tool::version(const std::string& flag) const {
   const ProcessEnd end = runProcess({program_, flag}, Deadline(Seconds(2)));
-  return end.succeeded() && !end.output.empty() ? end.output.substr(0, std::min<std::size_t>(end.output.find('\n'), 200)) : "version unknown";
+  return end.succeeded() && !end.output.empty()
+             ? end.output.substr(0, std::min<std::size_t>(end.output.find('\n'), 200))
+             : "version unknown";
 }
 
 std::string Tool::freshFile(std::string_view name) const {
@@ -30,13 +35,17 @@ std::string Tool::fileWith(std::string_view name, std::string_view contents) con
 
 Outcome Tool::step(std::string_view stage, const std::vector<std::string>& command) {
   announceStage(stage);
-  const ProcessEnd end = Process(command, Process::Group::Parents).finish({});
+  ProcessEnd end = Process(command, Process::Group::Parents).finish({});
+  // The scratch folder differs from run to run, and is gone by the time anyone reads this.
+  absl::StrReplaceAll({{scratch_.string() + "/", ""}}, &end.output);
   lastExitCode = end.exitCode;
   if (end.succeeded()) return {Outcome::Status::Done, end.output};
   // A shell, as in a wrapper script, reports its child's signal as 128 more.
   const bool relayed = end.exitCode > 128 && end.exitCode < 128 + 32;
   const int signal = relayed ? end.exitCode - 128 : end.signal;
-  Outcome outcome = signal != 0 ? crashOutcome(signal, end.output) : Outcome{Outcome::Status::Rejected, end.output, messageSignature(end.output)};
+  Outcome outcome =
+      signal != 0 ? crashOutcome(signal, end.output)
+                  : Outcome{Outcome::Status::Rejected, end.output, messageSignature(end.output)};
   outcome.stage = stage;
   return outcome;
 }
@@ -50,7 +59,8 @@ Outcome Tool::collectModule(const std::string& path) {
   } catch (const InputError& error) {
     outcome.message = std::filesystem::exists(path) ? error.what() : "it wrote no output";
   }
-  if (!outcome.message.empty()) outcome = {Outcome::Status::BadOutput, outcome.message, messageSignature(outcome.message)};
+  if (!outcome.message.empty())
+    outcome = {Outcome::Status::BadOutput, outcome.message, messageSignature(outcome.message)};
   return outcome;
 }
 

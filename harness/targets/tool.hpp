@@ -33,6 +33,8 @@ class Tool : public Target {
 
 // The linked SPIRV-Tools may predate ballots' execution mode, and invocations run one at a time
 // in the reference machine.
-inline bool needsCooperation(const Test& test) { return test.features.has(Feature::Ballots) || test.features.has(Feature::Barriers); }
+inline bool needsCooperation(const Test& test) {
+  return test.features.has(Feature::Ballots) || test.features.has(Feature::Barriers);
+}
 
 }  // namespace cfgsmith

@@ -4,7 +4,9 @@ namespace cfgsmith {
 namespace {
 
 class LinkedValidator : public Target {
-  [[nodiscard]] Description describe() const override { return {TargetRole::Validator, spirvToolsVersion() + ", linked"}; }
+  [[nodiscard]] Description describe() const override {
+    return {TargetRole::Validator, spirvToolsVersion() + ", linked"};
+  }
 
   Outcome run(const Job& job) override {
     const auto error = validationError(job.test.module);
@@ -21,7 +23,9 @@ class ExternalValidator : public Tool {
 
   Outcome run(const Job& job) override {
     const Words& module = job.test.module;
-    const Outcome outcome = step("validating", {program(), "--target-env", targetEnvironment(versionOf(module)), fileWith("in.spv", asBytes(module))});
+    const Outcome outcome =
+        step("validating", {program(), "--target-env", targetEnvironment(versionOf(module)),
+                            fileWith("in.spv", asBytes(module))});
     const bool tooOld = outcome.message.find("Unrecognized target env") != std::string::npos;
     return tooOld ? Outcome{Outcome::Status::Skipped, "SPIR-V version"} : outcome;
   }

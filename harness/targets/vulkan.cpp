@@ -41,9 +41,11 @@ struct Buffer {
 
 class Vulkan : public Target {
  public:
-  Vulkan(std::uint32_t index, bool compileOnly) : gpu_(index), device_(*gpu_.device), compileOnly_(compileOnly) {
+  Vulkan(std::uint32_t index, bool compileOnly)
+      : gpu_(index), device_(*gpu_.device), compileOnly_(compileOnly) {
     const auto stages = vk::ShaderStageFlagBits::eCompute | vk::ShaderStageFlagBits::eFragment;
-    const std::array<vk::DescriptorSetLayoutBinding, 2> bindings{{{0, kStorage, 1, stages}, {1, kStorage, 1, stages}}};
+    const std::array<vk::DescriptorSetLayoutBinding, 2> bindings{
+        {{0, kStorage, 1, stages}, {1, kStorage, 1, stages}}};
     setLayout_ = device_.createDescriptorSetLayoutUnique({{}, bindings});
     layout_ = device_.createPipelineLayoutUnique({{}, *setLayout_});
     const vk::SubpassDescription subpass;
@@ -55,15 +57,18 @@ class Vulkan : public Target {
     descriptorPool_ = device_.createDescriptorPoolUnique({{}, 1, size});
     set_ = device_.allocateDescriptorSets({*descriptorPool_, *setLayout_}).front();
     commandPool_ = device_.createCommandPoolUnique({{}, gpu_.queueFamily});
-    commands_ = device_.allocateCommandBuffers({*commandPool_, vk::CommandBufferLevel::ePrimary, 1}).front();
+    commands_ = device_.allocateCommandBuffers({*commandPool_, vk::CommandBufferLevel::ePrimary, 1})
+                    .front();
   }
 
  private:
   static constexpr vk::DescriptorType kStorage = vk::DescriptorType::eStorageBuffer;
 
   [[nodiscard]] Description describe() const override {
-    const bool hardware = !compileOnly_ && gpu_.properties.deviceType != vk::PhysicalDeviceType::eCpu;
-    return {compileOnly_ ? TargetRole::Compiler : TargetRole::Executor, gpu_.version, false, hardware, gpu_.deviceCount};
+    const bool hardware =
+        !compileOnly_ && gpu_.properties.deviceType != vk::PhysicalDeviceType::eCpu;
+    return {compileOnly_ ? TargetRole::Compiler : TargetRole::Executor, gpu_.version, false,
+            hardware, gpu_.deviceCount};
   }
 
   Outcome run(const Job& job) override {
@@ -82,24 +87,34 @@ class Vulkan : public Target {
     } catch (const vk::OutOfDeviceMemoryError&) {
       return {Skipped, "out of device memory"};
     } catch (const vk::SystemError& error) {
-      return {Rejected, error.what()};
+      return {Rejected, error.what(), error.code().message()};
     }
   }
 
-  [[nodiscard]] vk::UniqueShaderModule moduleOf(const Words& words) const { return device_.createShaderModuleUnique({{}, words}); }
+  [[nodiscard]] vk::UniqueShaderModule moduleOf(const Words& words) const {
+    return device_.createShaderModuleUnique({{}, words});
+  }
 
   [[nodiscard]] vk::UniquePipeline compile(const Test& test) const {
     std::vector<vk::SpecializationMapEntry> entries;
-    for (std::uint32_t id = 0; id < test.specialization.size(); ++id) entries.emplace_back(id, 4 * id, 4);
-    const vk::SpecializationInfo specialization(static_cast<std::uint32_t>(entries.size()), entries.data(), 4 * entries.size(), test.specialization.data());
+    for (std::uint32_t id = 0; id < test.specialization.size(); ++id)
+      entries.emplace_back(id, 4 * id, 4);
+    const vk::SpecializationInfo specialization(static_cast<std::uint32_t>(entries.size()),
+                                                entries.data(), 4 * entries.size(),
+                                                test.specialization.data());
     const vk::UniqueShaderModule module = moduleOf(test.module);
-    vk::PipelineShaderStageCreateInfo stage({}, vk::ShaderStageFlagBits::eCompute, *module, "main", &specialization);
-    if (!test.features.has(Feature::Fragment)) return device_.createComputePipelineUnique({}, {{}, stage, *layout_}).value;
+    vk::PipelineShaderStageCreateInfo stage({}, vk::ShaderStageFlagBits::eCompute, *module, "main",
+                                            &specialization);
+    if (!test.features.has(Feature::Fragment))
+      return device_.createComputePipelineUnique({}, {{}, stage, *layout_}).value;
 
     stage.stage = vk::ShaderStageFlagBits::eFragment;
-    const std::array stages{vk::PipelineShaderStageCreateInfo({}, vk::ShaderStageFlagBits::eVertex, *vertexShader_, "main"), stage};
+    const std::array stages{vk::PipelineShaderStageCreateInfo({}, vk::ShaderStageFlagBits::eVertex,
+                                                              *vertexShader_, "main"),
+                            stage};
     const vk::PipelineVertexInputStateCreateInfo vertices;
-    const vk::PipelineInputAssemblyStateCreateInfo triangles({}, vk::PrimitiveTopology::eTriangleList);
+    const vk::PipelineInputAssemblyStateCreateInfo triangles({},
+                                                             vk::PrimitiveTopology::eTriangleList);
     const vk::Rect2D area({}, {std::max(test.invocations, 1U), 1});
     const vk::Viewport viewport(0, 0, static_cast<float>(area.extent.width), 1, 0, 1);
     const vk::PipelineViewportStateCreateInfo viewports({}, viewport, area);
@@ -107,8 +122,21 @@ class Vulkan : public Target {
     rasterization.lineWidth = 1;
     const vk::PipelineMultisampleStateCreateInfo samples;
     const vk::PipelineColorBlendStateCreateInfo blending;
-    return device_.createGraphicsPipelineUnique({}, {{}, stages, &vertices, &triangles, nullptr, &viewports, &rasterization, &samples,
-                                                     nullptr, &blending, nullptr, *layout_, *renderPass_}).value;
+    return device_
+        .createGraphicsPipelineUnique({}, {{},
+                                           stages,
+                                           &vertices,
+                                           &triangles,
+                                           nullptr,
+                                           &viewports,
+                                           &rasterization,
+                                           &samples,
+                                           nullptr,
+                                           &blending,
+                                           nullptr,
+                                           *layout_,
+                                           *renderPass_})
+        .value;
   }
 
   // Makes the buffer at a binding large enough, and returns its first `words` words.
@@ -116,16 +144,22 @@ class Vulkan : public Target {
     Buffer& buffer = buffers_[binding];
     if (buffer.words.size() < words) {
       const std::size_t capacity = std::bit_ceil(words);
-      buffer.handle = device_.createBufferUnique({{}, 4 * capacity, vk::BufferUsageFlagBits::eStorageBuffer});
+      buffer.handle =
+          device_.createBufferUnique({{}, 4 * capacity, vk::BufferUsageFlagBits::eStorageBuffer});
       const vk::MemoryRequirements needs = device_.getBufferMemoryRequirements(*buffer.handle);
-      const auto wanted = vk::MemoryPropertyFlagBits::eHostVisible | vk::MemoryPropertyFlagBits::eHostCoherent;
+      const auto wanted =
+          vk::MemoryPropertyFlagBits::eHostVisible | vk::MemoryPropertyFlagBits::eHostCoherent;
       const vk::PhysicalDeviceMemoryProperties memories = gpu_.physical.getMemoryProperties();
       std::uint32_t type = 0;
       // Vulkan guarantees that there is one.
-      while ((needs.memoryTypeBits >> type & 1) == 0 || (memories.memoryTypes[type].propertyFlags & wanted) != wanted) ++type;
+      while ((needs.memoryTypeBits >> type & 1) == 0 ||
+             (memories.memoryTypes[type].propertyFlags & wanted) != wanted)
+        ++type;
       buffer.memory = device_.allocateMemoryUnique({needs.size, type});
       device_.bindBufferMemory(*buffer.handle, *buffer.memory, 0);
-      buffer.words = {static_cast<std::uint32_t*>(device_.mapMemory(*buffer.memory, 0, VK_WHOLE_SIZE)), capacity};
+      buffer.words = {
+          static_cast<std::uint32_t*>(device_.mapMemory(*buffer.memory, 0, VK_WHOLE_SIZE)),
+          capacity};
     }
     const vk::DescriptorBufferInfo range(*buffer.handle, 0, 4 * words);
     device_.updateDescriptorSets(vk::WriteDescriptorSet(set_, binding, 0, kStorage, {}, range), {});
@@ -138,19 +172,22 @@ class Vulkan : public Target {
     std::ranges::fill(trace, test.filler);
 
     const bool fragment = test.features.has(Feature::Fragment);
-    const auto point = fragment ? vk::PipelineBindPoint::eGraphics : vk::PipelineBindPoint::eCompute;
+    const auto point =
+        fragment ? vk::PipelineBindPoint::eGraphics : vk::PipelineBindPoint::eCompute;
     commands_.begin({vk::CommandBufferUsageFlagBits::eOneTimeSubmit});
     commands_.bindPipeline(point, pipeline);
     commands_.bindDescriptorSets(point, *layout_, 0, set_, {});
     if (fragment) {
-      commands_.beginRenderPass({*renderPass_, *framebuffer_, {{}, {test.invocations, 1}}}, vk::SubpassContents::eInline);
+      commands_.beginRenderPass({*renderPass_, *framebuffer_, {{}, {test.invocations, 1}}},
+                                vk::SubpassContents::eInline);
       commands_.draw(3, 1, 0, 0);
       commands_.endRenderPass();
     } else {
       commands_.dispatch(test.workgroups(), 1, 1);
     }
-    commands_.pipelineBarrier(vk::PipelineStageFlagBits::eAllCommands, vk::PipelineStageFlagBits::eHost, {},
-                              vk::MemoryBarrier(vk::AccessFlagBits::eShaderWrite, vk::AccessFlagBits::eHostRead), {}, {});
+    commands_.pipelineBarrier(
+        vk::PipelineStageFlagBits::eAllCommands, vk::PipelineStageFlagBits::eHost, {},
+        vk::MemoryBarrier(vk::AccessFlagBits::eShaderWrite, vk::AccessFlagBits::eHostRead), {}, {});
     commands_.end();
     const vk::Queue queue = device_.getQueue(gpu_.queueFamily, 0);
     queue.submit(vk::SubmitInfo({}, {}, commands_));
@@ -178,7 +215,8 @@ class Vulkan : public Target {
 
 std::unique_ptr<Target> makeVulkan(const TargetOptions& options) {
   if (!options.argument.empty()) {
-    for (const char* variable : {"VK_DRIVER_FILES", "VK_ICD_FILENAMES"}) setenv(variable, options.argument.c_str(), 1);
+    for (const char* variable : {"VK_DRIVER_FILES", "VK_ICD_FILENAMES"})
+      setenv(variable, options.argument.c_str(), 1);
     unsetenv("VK_ADD_DRIVER_FILES");
   }
   // With this set, RADV pretends to have a device and runs nothing.

@@ -15,19 +15,19 @@ auto vibrant(G& g) {
       return (g.structuralPred[to] - g.only(to)).atMostOne();
     });
   }
-  return g.each(g.switches, [&](BlockId header) { return !g.hasSlots(header, 4); }) &&
-         g.each(g.blocks, [&](BlockId block) {
-           return !g.repeatedTargets(block).some() &&
-                  soleLink(soleLink[block]).within(g.only(block));
-         });
+  return g.each(g.switches, [&](BlockId header) {
+    return !g.hasSlots(header, 4);
+  }) && g.each(g.blocks, [&](BlockId block) {
+    return !g.repeatedTargets(block).some() && soleLink(soleLink[block]).within(g.only(block));
+  });
 }
 
 // A loop, no continue target that branches to its own loop, and one outermost header at most.
 auto moreInteresting(auto& g) {
   const auto nested = [&](BlockId outer) { return g.enclosedBlocks(outer); };
-  return g.loops.some() &&
-         g.each(g.loops, [&](BlockId loop) { return !g.continueTarget[loop].meets(g.pred[loop]); }) &&
-         (g.headers - g.constructHeaders().gather(nested)).atMostOne();
+  return g.loops.some() && g.each(g.loops, [&](BlockId loop) {
+    return !g.continueTarget[loop].meets(g.pred[loop]);
+  }) && (g.headers - g.constructHeaders().gather(nested)).atMostOne();
 }
 
 auto weaklyConnected(auto& g) {

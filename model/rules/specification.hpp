@@ -33,6 +33,14 @@ auto forksTargetAnEnclosingDeclaration(auto& g) {
   });
 }
 
+// The specification finds back edges by depth-first search, so it sees an irreducible cycle as a
+// back edge to a block that does not dominate it.
+auto onlyBackEdgesCloseCycles(auto& g) {
+  return g.each(g.reachable, [&](BlockId from) {
+    return g.none((g.retreating[from] & g.succ[from]) - g.backEdges()[from]);
+  });
+}
+
 auto conditionalLabelsDiffer(auto& g) {
   return g.each(g.blocks - g.switches,
                 [&](BlockId block) { return g.none(g.repeatedTargets(block)); });
@@ -41,6 +49,12 @@ auto conditionalLabelsDiffer(auto& g) {
 // Unlike the model's, a case construct here belongs to one switch.
 auto caseOf(auto& g, BlockId header, const auto& heads) {
   return g.dominated(heads) - g.dominated(g.merge[header]);
+}
+
+// Likewise a continue construct belongs to one loop, though two may share a continue target.
+auto continueOf(auto& g, BlockId loop) {
+  return g.dominated(g.continueTarget[loop]) &
+         g.latches()[loop].gather([&](BlockId latch) { return g.postDominated(latch); });
 }
 
 auto caseHeadsOf(auto& g, BlockId header) { return g.succ[header] - g.merge[header]; }
@@ -63,7 +77,8 @@ auto caseIsFallenIntoOnce(auto& g) {
   return g.each(g.switches & g.reachable, [&](BlockId header) {
     return eachFallThrough(g, header, [&](BlockId head, const auto& next) {
       const auto others = g.selectionConstructs()[header] - g.only(header) - g.dominated[head];
-      return g.each(next, [&](BlockId to) { return !(g.pred[to] - g.dominated[to]).meets(others); });
+      return g.each(next,
+                    [&](BlockId to) { return !(g.pred[to] - g.dominated[to]).meets(others); });
     });
   });
 }
@@ -82,7 +97,8 @@ auto fallThroughIsInOrder(auto& g) {
 auto structuredExits(auto& g, bool anyMayFallThrough) {
   const auto leavesOnlyFor = [&](const auto& construct, auto permitted) {
     const auto targets = g.succ(construct) - construct;
-    return g.each(targets, [&](BlockId to) { return permitted(to) || g.none(g.pred[to] & construct); });
+    return g.each(targets,
+                  [&](BlockId to) { return permitted(to) || g.none(g.pred[to] & construct); });
   };
   const auto leavesLoop = [&](BlockId from, BlockId to) {
     return g.loopConstructs()(declaredBy(g, g.only(to))).has(from);
@@ -106,7 +122,7 @@ auto structuredExits(auto& g, bool anyMayFallThrough) {
       return g.succ[header].has(to) || !g.selectionConstructs()[header].has(to);
     };
     return leavesOnlyFor(g.headedConstructs()[header], headedExit) &&
-           leavesOnlyFor(g.continueConstructs()(g.continueTarget[header]), continueExit) &&
+           leavesOnlyFor(continueOf(g, header), continueExit) &&
            !caseHeadsOf(g, header).when(g.switches.has(header)).any([&](BlockId head) {
              return !leavesOnlyFor(caseOf(g, header, g.only(head)), caseExit);
            });

@@ -29,7 +29,8 @@ auto validBranchToOuterSwitchMerge(auto& g) {
 template <class G>
 auto invalidBranchToOuterSwitchMerge(G& g) {
   typename G::Relation cases(g.size);
-  g.switches.forEach([&](BlockId header, auto) { cases[header] = g.caseConstruct(g.succ[header]); });
+  g.switches.forEach(
+      [&](BlockId header, auto) { cases[header] = g.caseConstruct(g.succ[header]); });
   return eachNestedSwitch(g, [&](BlockId inner, const auto& breaks) {
     return g.each(breaks & cases[inner], [&](BlockId from) {
       return !g.loops.any([&](BlockId loop) {
@@ -99,9 +100,8 @@ template <class G>
 auto orderOfSwitchTargets(G& g) {
   const auto& cases = g.caseConstructs();
   typename G::Relation branchesTo(g.size);
-  g.switchTargets().forEach([&](BlockId head, auto) {
-    branchesTo[head] = g.succ(cases[head]) & g.switchTargets();
-  });
+  g.switchTargets().forEach(
+      [&](BlockId head, auto) { branchesTo[head] = g.succ(cases[head]) & g.switchTargets(); });
   const auto defined = filter(g.switchTargets(), [&](BlockId head) { return cases[head].some(); });
   const auto fallsTo = [&](const auto& heads) { return branchesTo(heads) & defined; };
   return repeatedTargetsAreAdjacent(g) && g.each(g.switches & g.reachable, [&](BlockId header) {

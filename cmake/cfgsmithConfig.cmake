@@ -1,0 +1,3 @@
+enable_language(C)
+include("${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/cfgsmithTargets.cmake")

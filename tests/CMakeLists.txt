@@ -1,0 +1,26 @@
+find_package(Catch2 REQUIRED)
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
+add_executable(cfgsmith-tests main.cpp helpers.cpp ${test_sources})
+target_link_libraries(cfgsmith-tests PRIVATE cfgsmith_harness Catch2::Catch2)
+target_compile_definitions(cfgsmith-tests PRIVATE
+  CFGSMITH_SOURCE="${PROJECT_SOURCE_DIR}" CFGSMITH_PROGRAM="$<TARGET_FILE:cfgsmith>")
+add_dependencies(cfgsmith-tests cfgsmith)
+# The time goes into the libraries, so optimising the tests would only slow the build.
+target_compile_options(cfgsmith-tests PRIVATE -O0)
+set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# In groups, so that they can run side by side.
+add_test(NAME proof COMMAND cfgsmith-tests [proof])
+foreach(folder cli generator harness solver alloy emit corpus model)
+  add_test(NAME ${folder} COMMAND cfgsmith-tests [${folder}]~[proof]${CFGSMITH_TEST_FILTER})
+endforeach()
+
+# Compiled here so that they are checked like the rest; scripts/test-package links the example.
+add_library(cfgsmith-extras OBJECT fuzz/readers.cpp package/example.cpp)
+target_link_libraries(cfgsmith-extras PRIVATE cfgsmith_corpus)
+
+if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
+  add_executable(cfgsmith-fuzz-readers fuzz/readers.cpp)
+  target_link_libraries(cfgsmith-fuzz-readers PRIVATE cfgsmith_corpus -fsanitize=fuzzer)
+endif()

@@ -1,0 +1,91 @@
+#include "tests/helpers.hpp"
+
+namespace cfgsmith::test {
+
+TEST_CASE("generate tells a proof from a timeout, and says how many graphs there are", "[cli]") {
+  const ScratchFolder folder;
+  const CommandResult none = shell(folder, "cfgsmith generate --blocks 4");
+  CHECK((none.status == 1 && none.out.empty() && contains(none.err, "No such graph")));
+  const CommandResult late =
+      shell(folder, "cfgsmith generate --blocks 14 --violate UniqueMergeBlock --time 0.2s");
+  CHECK((late.status == 3 && contains(late.err, "Time ran out")));
+  const CommandResult all = shell(folder, "cfgsmith generate --blocks 5 --count 100");
+  CHECK((all.status == 0 && std::ranges::count(all.out, '\n') == 12 &&
+         contains(all.err, "exactly 12")));
+}
+
+TEST_CASE("check prints one verdict per graph, and skips a bad file by name", "[cli]") {
+  const ScratchFolder folder;
+  writeFile(folder / "two graphs.jsonl",
+            toJson(graphOf("e:")) + "\n" + toJson(graphOf("e:a,b a: b:")));
+  const CommandResult both = shell(folder, "cfgsmith check --json - < 'two graphs.jsonl'");
+  CHECK(both.status == 1);
+  CHECK(both.out ==
+        "{\"valid\":true,\"broken\":[],\"unmet\":[\"MoreInteresting\"]}\n"
+        "{\"valid\":false,\"broken\":[\"MultipleOutEdges\"],\"unmet\":[\"MoreInteresting\"]}\n");
+  const CommandResult mixed = shell(folder, "cfgsmith check missing.spv 'two graphs.jsonl'");
+  CHECK(mixed.status == 2);
+  CHECK(contains(mixed.err, "missing.spv: cannot read"));
+  CHECK(contains(mixed.out, "two graphs.jsonl:2: invalid\n  MultipleOutEdges: block 0 forks"));
+}
+
+TEST_CASE("check judges a module by the specification, and says where the model differs", "[cli]") {
+  const ScratchFolder folder;
+  writeFile(folder / "g.json", toJson(graphOf("e:a/Wm a:b/Wn b:n n:m m:")));
+  const CommandResult result =
+      shell(folder, "cfgsmith emit g.json --as skeleton --out o && cfgsmith check o");
+  CHECK(result.status == 0);
+  CHECK(contains(result.out, "valid\n  The Alloy model differs: NobranchBetweenCaseConstructs"));
+}
+
+TEST_CASE("emit writes one file per graph in every format", "[cli]") {
+  const ScratchFolder folder;
+  REQUIRE(shell(folder, "cfgsmith generate --blocks 9 --count 3 > g").status == 0);
+  for (const std::string format :
+       {"skeleton", "spv", "spvasm", "amber", "dot", "svg", "alloy-xml"}) {
+    CHECK(shell(folder, "cfgsmith emit g --out " + format + " --as " + format + " && ls " + format +
+                            " | wc -l")
+              .out == "3\n");
+  }
+  CHECK(shell(folder, "cfgsmith corpus import g skeleton spv spvasm amber alloy-xml | wc -l").out ==
+        "3\n");
+  const CommandResult invalid = shell(
+      folder,
+      "cfgsmith generate --blocks 5 --violate OutDegree | cfgsmith emit - --as amber --out bad");
+  CHECK((invalid.status == 1 && contains(invalid.err, "not valid")));
+}
+
+TEST_CASE("Exported tests follow the conventions of the Vulkan CTS", "[cli]") {
+  const ScratchFolder folder;
+  const CommandResult result = shell(
+      folder,
+      R"(cfgsmith generate --blocks 9 --count 4 --rules spirv | cfgsmith corpus export - --out cts &&
+    grep -cE '^\{"([A-Za-z0-9_-]+)\.amber","\1","[^"]+"\},$' cts/index.txt && grep -l 'TARGET_ENV spv1.0' cts/*.amber | xargs grep -l 'passes because' | wc -l)");
+  CHECK(result.out == "4\n4\n");
+}
+
+TEST_CASE("Bad usage and failed writes end with status 2 and a cause", "[cli]") {
+  const ScratchFolder folder;
+  const std::vector<std::pair<const char*, const char*>> cases{
+      {"cfgsmith generate", "--blocks"},
+      {"cfgsmith generate --blocks 100001", "from 1 to 100000"},
+      {"cfgsmith generate --blocks 8 --time 10", "not a duration"},
+      {"cfgsmith generate --blocks 8 --violate OutDegre", "did you mean OutDegree?"},
+      {"cfgsmith generate --blocks 8 > /dev/full", "cannot write to standard output"},
+      {"touch file; cfgsmith generate --blocks 8 | cfgsmith emit - --as spv --out file/x",
+       "cannot create the folder"},
+      {"cfgsmith fuzz --out o --target vulcan", "did you mean vulkan?"},
+      {"cfgsmith fuzz --out o --target spirv-val:missing", "not a program"},
+      {"cfgsmith fuzz --out o --shard 3/2", "not I/N"},
+      {"mkdir empty; cfgsmith replay empty", "no finding.json"}};
+  for (const auto& [command, cause] : cases) {
+    const CommandResult result = shell(folder, command);
+    INFO(command << "\n" << result.err);
+    CHECK((result.status == 2 && contains(result.err, cause)));
+  }
+  const CommandResult closed =
+      shell(folder, "cfgsmith generate --blocks 12 --time 100s | head -1 | wc -l");
+  CHECK((closed.out == "1\n" && closed.err.empty()));
+}
+
+}  // namespace cfgsmith::test

@@ -1,0 +1,95 @@
+#include "corpus/store.hpp"
+#include "corpus/known_issues.hpp"
+#include "harness/report.hpp"
+#include "tests/helpers.hpp"
+
+namespace cfgsmith::test {
+
+namespace {
+
+Finding wrongResult(const char* notation, const Features& features = {}) {
+  const Case source{Recipe::of(graphOf(notation), features, {}, 0)};
+  return {"vulkan:a'b.json",
+          "<b>1</b>",
+          false,
+          source,
+          {makeTest(makeProgram(source.recipe))},
+          {FaultKind::WrongResult, "", true, "'); DROP TABLE groups; <script>alert(1)</script>"},
+          Marks::of(source.recipe, {})};
+}
+
+void add(Store& store, const Finding& finding) {
+  Group group = Group::of(finding, true);
+  group.count = 1;
+  store.add(finding, group);
+  store.commit();
+}
+
+const char* const kLoop = "e:h h:c/Lm,c c:h,m m:";
+const char* const kLoopWithSelection = "e:h h:s/Lm,c s:a,n/Sn a:n n:c c:h,m m:";
+
+}  // namespace
+
+TEST_CASE("Alike findings share a group, filed under the smallest", "[corpus]") {
+  const ScratchFolder folder;
+  {
+    Store store(folder.path(), Store::Access::Write);
+    for (const char* notation : {kLoopWithSelection, "e:m,a/Wm a: m:", kLoop, kLoopWithSelection})
+      add(store, wrongResult(notation));
+    CHECK(contains(errorFrom([&] { Store(folder.path(), Store::Access::Write); }),
+                   "another campaign"));
+  }
+  const Store reopened(folder.path(), Store::Access::Read);
+  REQUIRE(reopened.ledger.groups.size() == 2);
+  const Group& loops = reopened.ledger.groups[0];
+  CHECK(loops.count == 3);
+  CHECK(loops.fault.message == wrongResult(kLoop).fault.message);
+  CHECK(Finding::load(reopened.folderOf(loops)).graph() == graphOf(kLoop));
+  CHECK(findingFolders(folder.path()).size() == 2);
+  for (const std::string& report : {htmlReport(reopened), junitReport(reopened)}) {
+    CHECK(contains(report, "&lt;script"));
+    CHECK_FALSE(contains(report, "<script"));
+  }
+}
+
+TEST_CASE("A known-issues file silences the groups that it matches", "[corpus]") {
+  const ScratchFolder folder;
+  Store store(folder.path(), Store::Access::Write);
+  add(store, wrongResult(kLoopWithSelection));
+  add(store, wrongResult("e:m,a/Wm a: m:"));
+  writeFile(folder / "known", "\xEF\xBB\xBF# filed\r\n\r\n" + wrongResult(kLoop).knownIssueLine() +
+                                  "\r\nspirv-opt wrong-result\r\n");
+  KnownIssues(folder / "known").apply(store.ledger);
+  CHECK(store.ledger.groups[0].status() == "known");
+  CHECK(store.ledger.newGroups() == 1);
+  writeFile(folder / "known", "\nvulkan crush\n");
+  CHECK(contains(errorFrom([&] { KnownIssues(folder / "known"); }),
+                 "known:2: 'crush' is not a kind of finding; did you mean crash?"));
+}
+
+TEST_CASE("A campaign in format 1 opens whole", "[corpus]") {
+  const Store store(sourcePath("tests/fixtures/campaign-format-1"), Store::Access::Read);
+  CHECK(store.ledger.totals.graphs == 300);
+  CHECK(store.ledger.seed == 1U);
+  REQUIRE_FALSE(store.ledger.groups.empty());
+  for (const Group& group : store.ledger.groups) {
+    const Finding finding = Finding::load(store.folderOf(group));
+    CHECK(finding.graph().size() == group.blocks);
+    CHECK(finding.marks.text() == group.marks.text());
+  }
+}
+
+TEST_CASE("Mangled findings are refused or read, never fatal", "[corpus][fuzz]") {
+  const ScratchFolder folder;
+  wrongResult(kLoop).save(folder / "one");
+  const std::string record = readFile(folder / "one/finding.json");
+  Random random(19);
+  int refused = 0;
+  for (int round = 0; round < 500; ++round) {
+    writeFile(folder / "one/finding.json", mangled(record, random));
+    refused += errorFrom([&] { Finding::load(folder / "one"); }).empty() ? 0 : 1;
+  }
+  CHECK(refused > 50);
+}
+
+}  // namespace cfgsmith::test

@@ -1,0 +1,124 @@
+#include <fstream>
+#include <nlohmann/json.hpp>
+#include "model/analysis.hpp"
+#include "model/traits.hpp"
+#include "tests/helpers.hpp"
+
+namespace cfgsmith::test {
+
+TEST_CASE("The model's rules agree with Alloy, predicate by predicate", "[model]") {
+  for (const auto& [graph, falsePredicates] : alloyVerdicts()) {
+    INFO(toJson(graph));
+    const Verdict verdict = check(graph, RuleSet::model());
+    REQUIRE(names(verdict.broken | verdict.unmet) == falsePredicates);
+  }
+}
+
+TEST_CASE("The back ends for small and large graphs agree", "[model]") {
+  Random random(1);
+  for (int round = 0; round < 3000; ++round) {
+    const Graph graph = round % 3 == 0
+                            ? randomGraph(random.between(1, 9), random)
+                            : renamed(nearlyValidGraph(random.between(2, 40), random), random);
+    INFO(toJson(graph));
+    Structure<SmallGraph> small(graph);
+    Structure<LargeGraph> large(graph);
+    PredicateSet differing;
+    for (PredicateId id = 0; id < predicates().size(); ++id)
+      differing[id] = holds(small, id) != holds(large, id);
+    REQUIRE(names(differing) == Names());
+  }
+}
+
+TEST_CASE("Every failure has a sentence that names its blocks", "[model]") {
+  PredicateSet all;
+  for (PredicateId id = 0; id < predicates().size(); ++id) all.set(id);
+  PredicateSet explained;
+  Random random(2);
+  for (int round = 0; round < 20'000; ++round) {
+    const Graph graph = round % 2 == 0 ? randomGraph(6, random) : nearlyValidGraph(12, random);
+    for (const Failure& failure : explain(graph, all)) explained.set(failure.predicate);
+  }
+  // Only a graph from the solver breaks this one.
+  REQUIRE(
+      (all & ~explained & ~RuleSet::model().meaningOf("InvalidBranchToOuterOpSwitchMerge")).none());
+
+  const auto failures = explain(graphOf("e:a,b/Sm a:x,m/Sm x:m b:m m:"),
+                                RuleSet::model().meaningOf("UniqueMergeBlock"));
+  REQUIRE(failures.at(0).sentence == "headers 0 and 1 both merge at block 4");
+}
+
+TEST_CASE("A failure in a large graph is reported in the user's numbering", "[model]") {
+  Graph graph{99, std::vector<Block>(100)};
+  for (BlockId id = 1; id < 100; ++id) graph[id].succ = {id - 1};
+  graph[7].succ.push_back(30);
+  const auto failures = explain(graph, RuleSet::model().meaningOf("BackEdgesBranchToLoopHeader"));
+  REQUIRE(failures.at(0).blocks == std::vector<BlockId>{30, 7});
+}
+
+TEST_CASE("The model and the specification differ where they are known to", "[model]") {
+  const auto verdict = [](const char* notation, const RuleSet& rules) -> std::string {
+    const Verdict result = check(graphOf(notation), rules);
+    return !result.valid() ? "invalid" : result.unclear.any() ? "unclear" : "valid";
+  };
+  const std::vector<std::array<const char*, 4>> cases{
+      // The graph, then the model, SPIR-V 1.0 and SPIR-V 1.6.
+      {"e:m,a,b/Wm a:p,b p:m b:m m:", "valid", "invalid", "invalid"},
+      {"e:m,a,b/Wm a:p,b p:b b:m m:", "invalid", "invalid", "invalid"},
+      {"e:m,a,b/Wm a:x,n/Sn x:b n:m b:m m:", "invalid", "unclear", "unclear"},
+      {"e:a/Wm a:b/Wn b:n n:m m:", "invalid", "valid", "valid"},
+      {"e:m,a,b,a/Wm a:m b:m m:", "invalid", "invalid", "invalid"},
+      {"e:a,b/Sm a:x,b x:m b:m m:", "invalid", "invalid", "invalid"},
+      {"e:h h:a,b/Lm,c a:c b:c c:h m:", "invalid", "invalid", "invalid"},
+      {"e:h h:b,b/Lm,c b:c c:h m:", "invalid", "valid", "invalid"},
+      {"e:h h:c/Lm,c c:h,h m:", "invalid", "valid", "invalid"},
+      {"e:a,a/Sm a:m m:", "valid", "valid", "invalid"},
+      {"e:h,q h:h,m/Lm,h m: q:", "invalid", "unclear", "unclear"},
+      {"e:a,b/Sm a:b,m b:a,m m:", "invalid", "invalid", "invalid"},
+      {"e:a,m/Sm a:x x:m m: u:x/Wv v:", "invalid", "valid", "valid"},
+      {"e:h h:m/Lm,c c:c,n/Ln,c n:h m:", "invalid", "valid", "valid"},
+      {"e:a a: u:v/Lv,a v:", "valid", "unclear", "unclear"},
+      {"e: u:v v:u", "valid", "invalid", "invalid"},
+      {"e:a,m/Sm a:m m: u:m/Wm", "valid", "invalid", "invalid"}};
+  for (const auto& [notation, model, oldest, newest] : cases) {
+    INFO(notation);
+    CHECK(verdict(notation, RuleSet::model()) == model);
+    CHECK(verdict(notation, RuleSet::specification()) == oldest);
+    CHECK(verdict(notation, RuleSet::specification(kNewestSpirv)) == newest);
+  }
+}
+
+TEST_CASE("The specification's rules agree with the maintainers on public reports", "[model]") {
+  std::ifstream lines(sourcePath("tests/fixtures/reports.jsonl"));
+  int judged = 0;
+  for (std::string line; std::getline(lines, line);) {
+    const auto report = nlohmann::json::parse(line);
+    if (report["expected"] == "unknown") continue;
+    INFO(line);
+    const Verdict verdict = check(graphFromJson(report), RuleSet::specification());
+    CHECK(verdict.valid() == (report["expected"] == "valid"));
+    CHECK(verdict.unclear.none());
+    ++judged;
+  }
+  REQUIRE(judged == 11);
+}
+
+TEST_CASE("Traits describe a graph", "[model]") {
+  const auto traits = [](const char* notation) {
+    Names found;
+    for (std::size_t index = 0; index < traitNames().size(); ++index) {
+      if (traitsOf(graphOf(notation))[index]) found.emplace(traitNames()[index]);
+    }
+    return found;
+  };
+  CHECK(traits("e:").empty());
+  CHECK(traits("e:h h:h,m/Lm,h m:") == Names{"loop", "single-block-loop", "conditional-back-edge"});
+  CHECK(traits("e:m,a,b/Wm a:b b: m:") == Names{"switch", "fall-through", "return-in-switch"});
+  CHECK(traits("e:a,b/Sm a:b b: m: u:") ==
+        Names{"selection", "early-join", "unbranched-merge", "unreachable-block"});
+  CHECK(traits("e:h h:s/Lm,c s:a,n/Sn a:m n:c c:h m:") ==
+        Names{"loop", "selection", "selection-in-loop", "loop-break-from-selection"});
+  CHECK(nestingDepth(graphOf("e:h h:s/Lm,c s:a,n/Sn a:m n:c c:h m:")) == 2);
+}
+
+}  // namespace cfgsmith::test
