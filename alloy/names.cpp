@@ -137,15 +137,18 @@ const Term* Resolver::name(const Expression& name, Scope& scope, Terms& argument
 
 const Term* Resolver::builtIn(std::string_view name, const Place& place, Terms& arguments) {
   if (const Term* term = primitive(name, place, arguments, terms)) return term;
+  // A file reaches past its own definitions with a qualifier, so that it can compare the two.
+  const auto rules =
+      name.starts_with("cfgsmith/") && !builtInRules_ ? RuleSet::model() : builtInRules_;
   name = unqualified(name);
-  const auto words = builtInRules_ ? vocabulary() : vocabulary().first(kSignatureWords);
+  const auto words = rules ? vocabulary() : vocabulary().first(kSignatureWords);
   if (const auto word = std::ranges::find(words, name, &Word::name); word != words.end()) {
     const Terms sets = takeArguments(word->parameters, name, place, arguments);
     for (const Term* set : sets) terms.set(set, place);
     return terms.word(static_cast<std::size_t>(word - words.begin()), sets);
   }
-  if (!builtInRules_) return nullptr;
-  const PredicateSet named = builtInRules_->meaningOf(name);
+  if (!rules) return nullptr;
+  const PredicateSet named = rules->meaningOf(name);
   Terms conjuncts;
   for (PredicateId id = 0; id < named.size(); ++id) {
     if (named[id])

@@ -22,7 +22,7 @@ struct Namespace {
 class Resolver {
  public:
   // With a rule set, the built-in rules and all the model's functions have names. Without one only
-  // signatures and fields do, and the file defines the rest.
+  // signatures and fields do, and the rest need the qualifier `cfgsmith/`.
   explicit Resolver(std::optional<RuleSet> builtInRules) : builtInRules_(builtInRules) {}
 
   TermBuilder terms;

@@ -145,8 +145,11 @@ std::int64_t Tokens::number() {
 }
 
 void Tokens::unexpected(std::string_view wanted) const {
-  if (isTemporal(peek().text)) {
-    unsupported(place(), fmt::format("the temporal construct '{}'", peek().text));
+  // A prefix such as `always` reads as a name, so the trouble shows one token later.
+  for (const Token& token : {peek(), tokens_[std::max<std::size_t>(next_, 1) - 1]}) {
+    if (!isTemporal(token.text)) continue;
+    unsupported({source_, token.line, token.column},
+                fmt::format("the temporal construct '{}'", token.text));
   }
   if (at(Token::Type::End)) fail(place(), "expected {}, but the text ends", wanted);
   fail(place(), "expected {}, found '{:.60}'", wanted, peek().text);

@@ -21,11 +21,8 @@ Options& Options::text(const std::string& name, std::string& target, const std::
 
 Options& Options::texts(const std::string& name, std::vector<std::string>& target,
                         const std::string& help) {
-  // The library would read a value in [brackets] as a list.
-  auto* option = app_.add_option_function<std::string>(
-      name, [](const std::string&) {}, help);
-  option->take_all()->each([&target](const std::string& value) { target.push_back(value); });
-  if (option->get_positional()) option->expected(1, -1);
+  // An option that took several values would swallow the positional arguments after it.
+  app_.add_option(name, target, help)->allow_extra_args(!name.starts_with('-'));
   return *this;
 }
 

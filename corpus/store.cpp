@@ -177,6 +177,7 @@ Store::Store(std::filesystem::path folder, Access access) : folder_(std::move(fo
 Store::~Store() { close(lock_); }
 
 void Store::add(const Finding& finding, const Group& group) {
+  ledger.versions.emplace(finding.target, finding.targetVersion);
   if (ledger.add(group, superseded_)) finding.save(folderOf(group));
 }
 

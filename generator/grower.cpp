@@ -72,12 +72,15 @@ class Grower {
     bool mustBePlain = region.startsPlain;
     for (BlockId at = region.first; at < last;) {
       const BlockId room = last - at - 1;
-      const Policy::Node node =
-          mustBePlain ? Policy::Link : chooseNode(at, room, context, afterLink, single);
+      const bool mayLink =
+          !(policy_.style.vibrant || single) ||
+          // Without an exit, a link before the last two blocks would force a second.
+          (!afterLink && (room != 1 || !context.exits().empty()));
+      const Policy::Node node = mustBePlain ? Policy::Link : chooseNode(at, room, context, mayLink);
       BlockId inside = 0;
       if (node >= Policy::Selection) {
         inside = single ? room - (room > 3 && random_.oneIn(4) ? 1 : 0) : chooseSize(room, context);
-        inside = std::max(inside, fewestInside(node, context));
+        inside = std::max(inside, fewestInside(node, context, mayLink));
         inside = std::min(inside, room);
       }
       const BlockId next = at + 1 + inside;
@@ -88,7 +91,7 @@ class Grower {
         case Policy::Switch: addSwitch(at, next, context); break;
         default: addLoop(at, next, context);
       }
-      afterLink = node == Policy::Link;
+      afterLink = node == Policy::Link || (node == Policy::Switch && inside == 0);
       mustBePlain = single && node >= Policy::Selection;
       context.innermostSwitchBlurred |= node == Policy::Switch && context.inSwitch;
       at = next;
@@ -96,23 +99,24 @@ class Grower {
     finish(last, region);
   }
 
-  [[nodiscard]] BlockId fewestInside(Policy::Node node, const Context& context) const {
+  // To Vibrant, a switch with nothing in it is a link.
+  [[nodiscard]] BlockId fewestInside(Policy::Node node, const Context& context,
+                                     bool mayLink) const {
     if (node == Policy::Loop) return policy_.style.moreInteresting ? 2 : 0;
-    const bool canBeEmpty = node == Policy::Selection && !context.inner().exits().empty();
+    const bool canBeEmpty = node == Policy::Selection ? !context.inner().exits().empty() : mayLink;
     return policy_.style.vibrant && !canBeEmpty ? 1 : 0;
   }
 
-  Policy::Node chooseNode(BlockId at, BlockId room, const Context& context, bool afterLink,
-                          bool single) {
+  Policy::Node chooseNode(BlockId at, BlockId room, const Context& context, bool mayLink) {
     const bool hasExit = !context.exits().empty();
     const bool tooDeep = context.depth >= policy_.maxDepth && hasExit;
     std::array<bool, Policy::kNodeKinds> allowed{};
-    // Without an exit, the link before the last two blocks would force a second in a row.
-    allowed[Policy::Link] =
-        !(policy_.style.vibrant || single) || (!afterLink && (hasExit || room != 1));
+    allowed[Policy::Link] = mayLink;
     allowed[Policy::ExitFork] = hasExit;
     for (const auto node : {Policy::Selection, Policy::Switch, Policy::Loop}) {
-      allowed[node] = !tooDeep && room >= fewestInside(node, context);
+      // An empty construct is worth having, but only now and then.
+      allowed[node] = !tooDeep && room >= fewestInside(node, context, mayLink) &&
+                      (room > 0 || !(mayLink || hasExit) || random_.percent(policy_.flat));
     }
     allowed[Policy::Loop] &= at > 0 && !(policy_.avoidsQuirks && context.inNestedContinue);
     allowed[Policy::Switch] &=
@@ -128,11 +132,12 @@ class Grower {
   }
 
   BlockId chooseSize(BlockId room, const Context& context) {
-    if (context.depth + 1 >= policy_.maxDepth || random_.percent(policy_.flat)) {
-      return random_.below(std::min(room, 5U) + 1);
+    if (context.depth + 1 >= policy_.maxDepth || random_.percent(policy_.flat / 2)) {
+      return random_.between(random_.oneIn(4) ? 0 : std::min(room, 1U), std::min(room, 5U));
     }
-    return random_.percent(policy_.deep) ? room - random_.below(std::min(room, 2U) + 1)
-                                         : random_.below(room + 1);
+    return random_.percent(policy_.deep)
+               ? room - random_.below(std::min(room, 2U) + 1)
+               : std::max(random_.below(room + 1), random_.below(room + 1));
   }
 
   // A share of `total`: often all or none of it, which is what makes nesting deep.

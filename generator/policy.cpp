@@ -23,6 +23,9 @@ Policy Policy::draw(const Style& style, BlockId size, Random& random) {
                                 &policy.forks, &policy.repeats, &policy.longContinues}) {
     *chance = random.pick(kChances);
   }
+  // Blocks spent outside constructs would leave no room for depth.
+  if (policy.deep == kChances.back())
+    policy.weights[Link] = policy.weights[ExitFork] = policy.flat = 0;
   policy.repeats = style.vibrant ? 0 : policy.repeats / 2;
   policy.avoidsQuirks = size > kLargestCareless || random.oneIn(2);
   return policy;

@@ -134,6 +134,14 @@ class Campaign {
     if (!suspects.empty() || secondsSince(lastCommit_) > 2) commit();
   }
 
+  // Once a target is known to hang, waiting out each hang in full would eat the campaign.
+  [[nodiscard]] double patienceWith(const TargetInfo& target) const {
+    const auto hangs = [&](const Group& group) {
+      return group.fault.kind == FaultKind::Hang && group.target == target.name;
+    };
+    return !target.description.hardware && std::ranges::any_of(ledger_.groups, hangs) ? 0.25 : 1;
+  }
+
   Result tryCase(Bench& bench, std::uint64_t position) {
     Result result{supply(options_.supply, ledger_, position * options_.shards + options_.shard)};
     Prepared prepared(result.supplied.testCase);
@@ -142,7 +150,7 @@ class Campaign {
       const bool wanted =
           result.supplied.isTest || targets_[index].description.role == TargetRole::Validator;
       if (!wanted || isRetired(losses_[index])) continue;
-      trial = bench.examine(targets_[index], prepared);
+      trial = bench.examine(targets_[index], prepared, patienceWith(targets_[index]));
       runsInRound_ += trial->ran ? 1 : 0;
       if (trial->lostDevice && ++losses_[index] == kLossesToRetire)
         trial->note = "retired after losing the device three times";

@@ -77,8 +77,10 @@ std::uint64_t staleness(const Supplied& candidate, const Ledger& ledger) {
   const auto tried = ledger.shapes.find(static_cast<std::uint32_t>(candidate.traits.to_ulong()));
   std::uint64_t total = tried == ledger.shapes.end() ? 0 : std::bit_width(tried->second);
   for (const Group& group : ledger.groups) {
-    if (group.marks.within(candidate.marks))
-      total += 40 * std::min(group.count, group.chances) / (group.chances + 8);
+    if (!group.marks.within(candidate.marks)) continue;
+    // Meeting a hang again costs as much as a hundred other tests.
+    const std::uint64_t penalty = group.fault.kind == FaultKind::Hang ? 1000 : 60;
+    total += penalty * std::min(group.count, group.chances) / (group.chances + 8);
   }
   return total;
 }

@@ -5,6 +5,13 @@
 namespace cfgsmith {
 namespace {
 
+std::string wordAfterLast(std::string_view lead, const std::string& text) {
+  const std::size_t found = text.rfind(lead);
+  if (found == std::string::npos) return {};
+  const std::size_t start = found + lead.size();
+  return text.substr(start, text.find('\n', start) - start);
+}
+
 class Optimiser : public Tool {
  public:
   explicit Optimiser(const TargetOptions& options) : Tool(options, "spirv-opt") {}
@@ -25,22 +32,29 @@ class Optimiser : public Tool {
     Outcome outcome = step("optimising", command);
     if (outcome.message.find("Unknown flag") != std::string::npos)
       return {Outcome::Status::Skipped, "a pass that it lacks"};
+    if (outcome.status == Outcome::Status::Crashed) nameCrashingPass(command, outcome);
     if (outcome.status != Outcome::Status::Done) return outcome;
     outcome = collectModule(output);
     if (outcome.status == Outcome::Status::BadOutput) nameGuiltyPass(command, outcome);
     return outcome;
   }
 
+  // How a pass dies varies with the state of the heap, so the pass alone is the signature.
+  void nameCrashingPass(std::vector<std::string> command, Outcome& outcome) {
+    command.insert(command.begin() + 1, "--print-all");
+    const Outcome traced = step("optimising", command);
+    const std::string pass = wordAfterLast("; IR before pass ", traced.message);
+    if (traced.status == Outcome::Status::Crashed && !pass.empty())
+      outcome.signature = "in the pass " + pass;
+  }
+
   // Later passes turn one mistake into many different ones, so the first is the signature.
   void nameGuiltyPass(std::vector<std::string> command, Outcome& outcome) {
-    constexpr std::string_view kBlame = "Validation failed after pass ";
     command.insert(command.begin() + 1, "--validate-after-all");
     const Outcome checked = step("optimising", command);
-    const std::size_t found = checked.message.find(kBlame);
-    if (found == std::string::npos) return;
-    const std::size_t start = found + kBlame.size();
-    outcome.signature = checked.message.substr(start, checked.message.find('\n', start) - start) +
-                        ": " + checked.signature;
+    const std::string pass = wordAfterLast("Validation failed after pass ", checked.message);
+    if (pass.empty()) return;
+    outcome.signature = pass + ": " + checked.signature;
     outcome.message = checked.message;
   }
 };

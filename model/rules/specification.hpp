@@ -34,10 +34,10 @@ auto forksTargetAnEnclosingDeclaration(auto& g) {
 }
 
 // The specification finds back edges by depth-first search, so it sees an irreducible cycle as a
-// back edge to a block that does not dominate it.
+// back edge to a block that does not dominate it. A header that names itself is no such cycle.
 auto onlyBackEdgesCloseCycles(auto& g) {
   return g.each(g.reachable, [&](BlockId from) {
-    return g.none((g.retreating[from] & g.succ[from]) - g.backEdges()[from]);
+    return g.none(g.retreating[from] - g.backEdges()[from] - g.only(from));
   });
 }
 

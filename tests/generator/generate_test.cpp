@@ -101,7 +101,7 @@ TEST_CASE("Sampling alone reaches all 339 six-block graphs", "[generator]") {
 TEST_CASE("The first graphs are varied", "[generator]") {
   CHECK(statisticsOf(generate(where(kDefaultFormula), 7, 1000)).profiles.size() >= 18);
   CHECK(statisticsOf(generate(where(kDefaultFormula), 14, 10'000)).profiles.size() >= 200);
-  CHECK(std::ranges::count(statisticsOf(generate(where("Valid"), 14, 3000)).withTrait, 0) == 0);
+  CHECK(std::ranges::count(statisticsOf(generate(where("Valid"), 14, 5000)).withTrait, 0) == 0);
   CHECK(statisticsOf(generate(where("Valid"), 300, 100)).deepest > 30);
 }
 
@@ -121,7 +121,9 @@ TEST_CASE("Graphs have exactly the size and rules asked for", "[generator]") {
 
 TEST_CASE("When sampling starves, the solver takes over", "[generator]") {
   requireDistinctSolutions(
-      where("Valid && all b: Block | #b.branch = 4 && b in SwitchBlock && one b.branchSet"), 7, 1);
+      where(
+          "Valid && AllReachable && #exitBlocks = 1 && all b: Block - exitBlocks | #b.branch = 4"),
+      7, 1);
 }
 
 TEST_CASE("The output depends on the seed, not on the threads", "[generator]") {

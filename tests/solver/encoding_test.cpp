@@ -8,6 +8,8 @@ namespace cfgsmith::test {
 
 namespace {
 
+constexpr std::size_t kWidestInVerdicts = 6;
+
 std::map<BlockId, std::vector<AlloyVerdict>> canonicalVerdictsBySize() {
   std::map<BlockId, std::vector<AlloyVerdict>> bySize;
   for (const auto& [graph, names] : alloyVerdicts())
@@ -21,7 +23,7 @@ void compareZ3WithAlloy(BlockId smallest, BlockId largest) {
   for (const auto& [size, verdicts] : canonicalVerdictsBySize()) {
     if (size < smallest || size > largest) continue;
     Circuit circuit;
-    Encoding encoding(circuit, Space::of(size, 4));
+    Encoding encoding(circuit, Space::of(size, kWidestInVerdicts));
     SatSolver solver(circuit, 0);
     solver.require(encoding.wellFormed());
     std::map<PredicateId, Bit> outputs;
@@ -59,7 +61,7 @@ TEST_CASE("The circuit of every predicate agrees with the checker", "[solver]") 
     std::vector<Graph> graphs;
     for (const AlloyVerdict& verdict : verdicts) graphs.push_back(verdict.graph);
     for (PredicateId id = 0; id < predicates().size(); ++id) {
-      const Simulator simulator(size, 4,
+      const Simulator simulator(size, kWidestInVerdicts,
                                 [&](Encoding& any) { return any.wellFormed() && holds(any, id); });
       for (std::size_t first = 0; first < graphs.size(); first += Simulator::kLanes) {
         const auto batch =
