@@ -57,25 +57,7 @@ Words compileWithGlslang(const AmberShader& shader) {
   return moduleFromBytes(readFile(folder / "shader.spv"));
 }
 
-}  // namespace
-
-Words AmberShader::compile() const {
-  if (format == "SPIRV-ASM") return assemble(text, version, firstLine);
-  if (format == "GLSL" || format == "HLSL") return compileWithGlslang(*this);
-  if (format == "SPIRV-BIN") return moduleFromBytes(text);
-  if (format != "SPIRV-HEX")
-    throw InputError("{}: cannot read a shader in {:.40}", firstLine, format);
-  std::string bytes;
-  for (const std::string& word : wordsOf(text)) {
-    std::uint32_t byte = 0;
-    if (!absl::SimpleHexAtoi(word, &byte) || byte > 0xff)
-      throw InputError("{}: '{:.40}' is not a byte", firstLine, word);
-    bytes += static_cast<char>(byte);
-  }
-  return moduleFromBytes(bytes);
-}
-
-std::vector<AmberShader> amberShaders(std::string_view script, const std::string& source) {
+std::vector<AmberShader> inAmberScript(std::string_view script, const std::string& source) {
   std::vector<AmberShader> shaders;
   std::map<std::string, std::string> virtualFiles;
   std::size_t line = 0;
@@ -112,6 +94,52 @@ std::vector<AmberShader> amberShaders(std::string_view script, const std::string
     if (isInline) shader.text = takeBody();
     shaders.push_back(std::move(shader));
   }
+  return shaders;
+}
+
+// A section such as `[compute shader spirv]` runs to the next one.
+std::vector<AmberShader> inVkScript(std::string_view script) {
+  std::vector<AmberShader> shaders;
+  bool inShader = false;
+  std::size_t number = 0;
+  for (const auto piece : absl::StrSplit(absl::string_view(script.data(), script.size()), '\n')) {
+    const std::string line(piece);
+    ++number;
+    if (!line.starts_with('[')) {
+      if (inShader) shaders.back().text += (line.starts_with('#') && shaders.back().format != "GLSL" ? "" : line) + "\n";
+      continue;
+    }
+    const std::size_t word = line.find(" shader");
+    inShader = word != std::string::npos && line.find("passthrough") == std::string::npos;
+    if (!inShader) continue;
+    const char* format = line.find("hex") != std::string::npos ? "SPIRV-HEX" : line.find("spirv") != std::string::npos ? "SPIRV-ASM" : "GLSL";
+    shaders.push_back({line.substr(1, word - 1), format, {}, number + 1});
+    std::ranges::replace(shaders.back().stage, ' ', '_');
+  }
+  return shaders;
+}
+
+}  // namespace
+
+Words AmberShader::compile() const {
+  if (format == "SPIRV-ASM") return assemble(text, version, firstLine);
+  if (format == "GLSL" || format == "HLSL") return compileWithGlslang(*this);
+  if (format == "SPIRV-BIN") return moduleFromBytes(text);
+  if (format != "SPIRV-HEX")
+    throw InputError("{}: cannot read a shader in {:.40}", firstLine, format);
+  std::string bytes;
+  for (const std::string& word : wordsOf(text)) {
+    std::uint32_t byte = 0;
+    if (!absl::SimpleHexAtoi(word, &byte) || byte > 0xff)
+      throw InputError("{}: '{:.40}' is not a byte", firstLine, word);
+    bytes += static_cast<char>(byte);
+  }
+  return moduleFromBytes(bytes);
+}
+
+std::vector<AmberShader> amberShaders(std::string_view script, const std::string& source) {
+  const bool isAmberScript = script.substr(std::min(script.find('#'), script.size())).starts_with("#!amber");
+  std::vector<AmberShader> shaders = isAmberScript ? inAmberScript(script, source) : inVkScript(script);
   if (shaders.empty()) throw InputError("{}: the script has no shader", source);
   return shaders;
 }

@@ -15,7 +15,7 @@ struct AmberShader {
   [[nodiscard]] Words compile() const;
 };
 
-// The shaders written out in an AmberScript file, or named by FILE or VIRTUAL_FILE.
+// The shaders of an .amber file, in AmberScript or the older VkScript.
 std::vector<AmberShader> amberShaders(std::string_view script, const std::string& source);
 
 }  // namespace cfgsmith

@@ -52,7 +52,7 @@ void importWhole(std::string_view contents, const std::string& source, const OnG
   const std::string_view start =
       text.substr(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
   if (start.starts_with('<')) return onGraph({alloy::graphFromXml(text, source), source});
-  if (start.starts_with("#!amber")) {
+  if (start.starts_with('#') || source.ends_with(".amber")) {
     for (const AmberShader& shader : amberShaders(text, source)) {
       importModule([&] { return shader.compile(); }, source, false, onGraph);
     }
@@ -97,7 +97,8 @@ void importStream(std::istream& input, const std::string& source, const OnGraph&
     contents += static_cast<char>(input.get());
   }
   if (input.bad()) throw InputError("{}: cannot read: {}", source, std::strerror(errno));
-  if (input.peek() != '{' && input.peek() != '[' && input.peek() != EOF) {
+  const bool isJson = input.peek() == '{' || input.peek() == '[' || input.peek() == EOF;
+  if (!isJson || source.ends_with(".amber")) {
     return importWhole(contents + readRest(input, source), source, onGraph);
   }
   const auto firstLine = static_cast<std::size_t>(std::ranges::count(contents, '\n')) + 1;

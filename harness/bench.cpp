@@ -79,7 +79,7 @@ Prepared::Prepared(const Finding& finding) : source_(finding.source) {
 }
 
 const Job& Prepared::skeletonJob() {
-  if (!skeleton_) skeleton_ = {{skeleton(source_.recipe.subject(), source_.recipe.version)}};
+  if (!skeleton_) skeleton_ = Job{Test{skeleton(source_.recipe.subject(), source_.recipe.version)}};
   return *skeleton_;
 }
 

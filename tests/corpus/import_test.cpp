@@ -63,6 +63,11 @@ TEST_CASE("A module gives one graph per function, and GLSL in Amber is compiled"
   CHECK(Profile::of(graphs[1].graph).loops == 1);
 }
 
+TEST_CASE("VkScript is read too", "[corpus]") {
+  const std::string script = "# note\n[compute shader spirv]\n# note\n" + disassemble(skeleton(sample())) + "[test]\ncompute 1 1 1\n";
+  CHECK(canonical(imported(script).at(0).graph) == canonical(sample()));
+}
+
 TEST_CASE("Damaged modules are refused with the cause", "[corpus]") {
   const auto error = [](const std::string& contents) {
     return errorFrom([&] { imported(contents); });

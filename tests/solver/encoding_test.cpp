@@ -70,7 +70,7 @@ TEST_CASE("The circuit of every predicate agrees with the checker", "[solver]") 
         for (std::size_t lane = 0; lane < batch.size(); ++lane)
           expected[lane] = matches(batch[lane], PredicateSet().set(id));
         INFO(predicates()[id].name << " at " << size << " blocks");
-        REQUIRE((simulator.run(batch) ^ expected) << (Simulator::kLanes - batch.size()) == 0);
+        REQUIRE(((simulator.run(batch) ^ expected) << (Simulator::kLanes - batch.size())).none());
       }
     }
   }
