@@ -31,7 +31,8 @@ const Term* TermBuilder::make(Op op, unsigned arity, Terms operands, std::int64_
     }
   }
   std::ranges::sort(term.freeSlots);
-  term.freeSlots.erase(std::unique(term.freeSlots.begin(), term.freeSlots.end()), term.freeSlots.end());
+  term.freeSlots.erase(std::unique(term.freeSlots.begin(), term.freeSlots.end()),
+                       term.freeSlots.end());
   return &store_->emplace_back(std::move(term));
 }
 

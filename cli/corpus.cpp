@@ -13,10 +13,10 @@ namespace {
 class Corpus : public Subcommand {
   void declare(Options& options) override {
     options
-        .choice("action", action_, {"import", "merge", "distil", "export"},
+        .choice("action", action_, {"import", "merge", "distil", "export", "replay"},
                 "import and merge print the distinct graphs; distil prints a small set with the "
                 "same coverage; export writes "
-                "Amber tests for the Vulkan CTS")
+                "Amber tests for the Vulkan CTS; replay runs folders of findings again")
         .required();
     inputs_.declare(options);
     options.number("--count", atLeast_, 0, kAnyNumber, "For distil: keep at least this many")
@@ -27,8 +27,9 @@ class Corpus : public Subcommand {
 
   Exit run() override {
     if ((action_ == "export") == folder_.empty())
-      throw InputError("corpus export needs --out, and the other actions print graphs");
+      throw InputError("corpus export needs --out, and the other actions take none");
     if (action_ == "export") return exportTests();
+    if (action_ == "replay") return replayFindings(inputs_.paths);
     std::vector<Graph> graphs;
     const Exit status = forEachDistinct([&](const Imported& imported) {
       if (action_ == "distil") {
@@ -75,7 +76,7 @@ class Corpus : public Subcommand {
 }  // namespace
 
 SubcommandEntry corpusCommand() {
-  return {"corpus", "Import, merge, distil or export graphs",
+  return {"corpus", "Import, merge, distil, export or replay a corpus",
           "distil graphs.jsonl shaders/ --count 500", std::make_unique<Corpus>()};
 }
 

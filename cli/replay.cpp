@@ -7,6 +7,8 @@ namespace cfgsmith::cli {
 namespace {
 
 class Replay : public Subcommand {
+ public:
+  explicit Replay(std::vector<std::string> folders = {}) : folders_(std::move(folders)) {}
   void declare(Options& options) override {
     options.texts("folders", folders_, "Findings' folders, or folders of them")
         .required()
@@ -31,6 +33,7 @@ class Replay : public Subcommand {
     return worst;
   }
 
+ private:
   // An override of its own family if there is one; a lone finding takes any.
   const TargetInfo& targetFor(const Finding& finding, bool alone) {
     const auto sameFamily = [&](const std::string& name) {
@@ -69,9 +72,11 @@ class Replay : public Subcommand {
 
 }  // namespace
 
+Exit replayFindings(const std::vector<std::string>& folders) { return Replay(folders).run(); }
+
 SubcommandEntry replayCommand() {
   return {"replay", "Run findings again; exit 1 while any still fails",
-          "findings/findings/vulkan-crash-1a2b3c4d", std::make_unique<Replay>()};
+          "night/findings/vulkan-crash-1a2b3c4d", std::make_unique<Replay>()};
 }
 
 }  // namespace cfgsmith::cli

@@ -18,4 +18,7 @@ SubcommandEntry mergeCommand();
 SubcommandEntry corpusCommand();
 SubcommandEntry workerCommand();
 
+// What `replay` does with no options.
+Exit replayFindings(const std::vector<std::string>& folders);
+
 }  // namespace cfgsmith::cli

@@ -106,13 +106,17 @@ std::vector<AmberShader> inVkScript(std::string_view script) {
     const std::string line(piece);
     ++number;
     if (!line.starts_with('[')) {
-      if (inShader) shaders.back().text += (line.starts_with('#') && shaders.back().format != "GLSL" ? "" : line) + "\n";
+      if (inShader)
+        shaders.back().text +=
+            (line.starts_with('#') && shaders.back().format != "GLSL" ? "" : line) + "\n";
       continue;
     }
     const std::size_t word = line.find(" shader");
     inShader = word != std::string::npos && line.find("passthrough") == std::string::npos;
     if (!inShader) continue;
-    const char* format = line.find("hex") != std::string::npos ? "SPIRV-HEX" : line.find("spirv") != std::string::npos ? "SPIRV-ASM" : "GLSL";
+    const char* format = line.find("hex") != std::string::npos     ? "SPIRV-HEX"
+                         : line.find("spirv") != std::string::npos ? "SPIRV-ASM"
+                                                                   : "GLSL";
     shaders.push_back({line.substr(1, word - 1), format, {}, number + 1});
     std::ranges::replace(shaders.back().stage, ' ', '_');
   }
@@ -138,8 +142,10 @@ Words AmberShader::compile() const {
 }
 
 std::vector<AmberShader> amberShaders(std::string_view script, const std::string& source) {
-  const bool isAmberScript = script.substr(std::min(script.find('#'), script.size())).starts_with("#!amber");
-  std::vector<AmberShader> shaders = isAmberScript ? inAmberScript(script, source) : inVkScript(script);
+  const bool isAmberScript =
+      script.substr(std::min(script.find('#'), script.size())).starts_with("#!amber");
+  std::vector<AmberShader> shaders =
+      isAmberScript ? inAmberScript(script, source) : inVkScript(script);
   if (shaders.empty()) throw InputError("{}: the script has no shader", source);
   return shaders;
 }

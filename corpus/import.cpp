@@ -5,7 +5,6 @@
 #include <cstring>
 #include <fstream>
 #include <iostream>
-#include <set>
 
 #include "alloy/instance_xml.hpp"
 #include "corpus/amber_shaders.hpp"
@@ -16,6 +15,8 @@
 
 namespace cfgsmith {
 namespace {
+
+constexpr std::array kEndings{".json", ".jsonl", ".xml", ".spv", ".spvasm", ".amber"};
 
 void importModule(const std::function<Words()>& module, const std::string& source, bool keepsIds,
                   const OnGraph& onGraph) {
@@ -67,8 +68,6 @@ void importWhole(std::string_view contents, const std::string& source, const OnG
 }
 
 std::vector<std::filesystem::path> filesIn(const std::filesystem::path& folder) {
-  static const std::set<std::filesystem::path> kEndings{".json", ".jsonl",  ".xml",
-                                                        ".spv",  ".spvasm", ".amber"};
   std::vector<std::filesystem::path> files;
   // A finding's folder stands for its graph.
   const auto isFinding = [](const std::filesystem::path& path) {
@@ -76,7 +75,7 @@ std::vector<std::filesystem::path> filesIn(const std::filesystem::path& folder) 
   };
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
     const std::filesystem::path& path = entry.path();
-    if (entry.is_directory() || !kEndings.contains(path.extension())) continue;
+    if (entry.is_directory() || std::ranges::count(kEndings, path.extension()) == 0) continue;
     if (path.filename() == "graph.json" || !isFinding(path.parent_path())) files.push_back(path);
   }
   std::ranges::sort(files);
@@ -97,6 +96,10 @@ void importStream(std::istream& input, const std::string& source, const OnGraph&
     contents += static_cast<char>(input.get());
   }
   if (input.bad()) throw InputError("{}: cannot read: {}", source, std::strerror(errno));
+  // A list of graphs may be empty, but any other file was cut short.
+  const auto isIt = [&](const char* ending) { return source.ends_with(ending); };
+  if (input.peek() == EOF && std::ranges::any_of(kEndings, isIt) && !isIt(".jsonl"))
+    throw InputError("{}: the file is empty", source);
   const bool isJson = input.peek() == '{' || input.peek() == '[' || input.peek() == EOF;
   if (!isJson || source.ends_with(".amber")) {
     return importWhole(contents + readRest(input, source), source, onGraph);

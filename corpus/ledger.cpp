@@ -72,6 +72,7 @@ bool Ledger::add(Group group, std::vector<std::string>& superseded) {
   other->count += group.count;
   other->chances += group.chances;
   other->silenced |= group.silenced;
+  other->foundAfter = std::min(other->foundAfter, group.foundAfter);
   if (group.standing != other->standing) other->standing = Standing::StillFailing;
   if (replaces && group.folder != offered) superseded.push_back(group.folder);
   return replaces;

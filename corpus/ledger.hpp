@@ -24,6 +24,7 @@ struct Group {
   std::uint64_t count = 0;
   std::uint64_t chances = 0;  // Cases with its marks, since it was found.
   bool silenced = false;      // By a known-issues file.
+  double foundAfter = 0;      // Seconds of the campaign.
 
   static Group of(const Finding& finding, bool reduced);
 

@@ -16,7 +16,7 @@ namespace {
 constexpr const char* kSchema = R"(
   CREATE TABLE groups (folder TEXT PRIMARY KEY, target TEXT, kind TEXT, signature TEXT, vague INTEGER,
     message TEXT, marks TEXT, blocks INTEGER, flaky INTEGER, reduced INTEGER, standing INTEGER,
-    count INTEGER, chances INTEGER, silenced INTEGER);
+    count INTEGER, chances INTEGER, silenced INTEGER, found_after REAL);
   CREATE TABLE totals (seconds REAL, graphs INTEGER, runs INTEGER, shapes INTEGER, seed INTEGER);
   CREATE TABLE timeline (seconds REAL, graphs INTEGER, runs INTEGER, shapes INTEGER);
   CREATE TABLE shapes (traits INTEGER PRIMARY KEY, count INTEGER);
@@ -53,7 +53,8 @@ Group groupIn(SQLite::Statement& row) {
           static_cast<Standing>(value("standing")),
           value("count"),
           value("chances"),
-          value("silenced") != 0};
+          value("silenced") != 0,
+          row.getColumn("found_after").getDouble()};
 }
 
 }  // namespace
@@ -107,7 +108,7 @@ class Store::Database {
       insert("groups", g.folder, g.target, std::string(nameOf(g.fault.kind)), g.fault.signature,
              int{g.fault.vague}, g.fault.message, g.marks.text(), g.blocks, int{g.flaky},
              int{g.reduced}, static_cast<int>(g.standing), stored(g.count), stored(g.chances),
-             int{g.silenced});
+             int{g.silenced}, g.foundAfter);
     }
     const Sample& totals = ledger.totals;
     insert("totals", totals.seconds, stored(totals.graphs), stored(totals.runs),

@@ -34,7 +34,8 @@ Trial failure(const Outcome& outcome) {
                          : complains                   ? FaultKind::RejectsValid
                                                        : FaultKind::Crash;
   Fault fault{kind, printable(outcome.signature), false, message};
-  if (fault.signature.empty() && complains) fault.signature = messageSignature(message);
+  if (fault.signature.empty() && complains && !outcome.vague)
+    fault.signature = messageSignature(message);
   if (fault.signature.empty()) {
     fault.vague = true;
     fault.signature = message.substr(0, message.find('\n')) +

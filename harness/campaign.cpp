@@ -119,6 +119,7 @@ class Campaign {
       }
       showProgress();
     });
+    ledger_.totals.seconds = totalsNow().seconds;
     const std::size_t groupsBefore = ledger_.groups.size();
     for (std::size_t index = 0; index < suspects.size(); ++index)
       triage_.conclude(suspects[index], investigations[index]);

@@ -8,7 +8,7 @@ namespace cfgsmith {
 
 // NOLINTBEGIN(readability-identifier-naming)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Description, role, version, takesPasses, hardware, devices)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, status, message, signature, stage)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, status, message, signature, stage, vague)
 // NOLINTEND(readability-identifier-naming)
 
 namespace {

@@ -37,6 +37,8 @@ Expectation expectationFor(const Graph& graph, SpirvVersion version) {
   static const PredicateSet kBareForks = kRules[0].select({"SelectionsAreStructured"});
   static const PredicateSet kRepeats = kRules[0].select({"RepeatedSwitchTargetsAreAdjacent"});
   static const PredicateSet kDegree = kRules[0].select({"OutDegree"});
+  // SPIRV-Tools pull request 5800 settles this doubt for validators: such a graph is valid.
+  static const PredicateSet kSettled = kRules[0].select({"OnlyReachableBlocksContinue"});
   const RuleSet& rules = kRules[version == kNewestSpirv ? 1 : 0];
 
   const PredicateSet failed = failing(graph, rules.valid() | kModel);
@@ -44,7 +46,8 @@ Expectation expectationFor(const Graph& graph, SpirvVersion version) {
   const std::string_view model =
       (failed & kModel).none() == broken.none() ? "" : "the model and the specification differ";
   if (broken.none()) {
-    if ((failed & rules.doubts()).any()) return {Either, {}, "the specification is unclear"};
+    if ((failed & rules.doubts() & ~kSettled).any())
+      return {Either, {}, "the specification is unclear"};
     if (graph.size() > kDeepestJudged && nestingDepth(graph) > kDeepestJudged)
       return {Either, {}, "nested near the limit"};
     return {Accept, {}, model};

@@ -26,7 +26,11 @@ std::function<bool(const Graph&)> admissibleFor(const Case& failing, const Fault
   }
   // What the model allows stays so, as users check findings with it.
   const PredicateSet kept = matches(failing.recipe.subject(), kModel) ? kModel : PredicateSet();
-  return [=](const Graph& graph) { return clearlyValid(graph, version) && matches(graph, kept); };
+  return [=](const Graph& graph) {
+    const bool valid = skeletal ? expectationFor(graph, version).must == Expectation::Must::Accept
+                                : clearlyValid(graph, version);
+    return valid && matches(graph, kept);
+  };
 }
 
 }  // namespace

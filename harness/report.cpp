@@ -63,6 +63,7 @@ std::string jsonSummary(const Store& store) {
                     {"dir", store.folderOf(*group).string()},
                     {"status", group->status()},
                     {"flaky", group->flaky},
+                    {"foundAfter", group->foundAfter},
                     {"signature", group->fault.signature},
                     {"shape", group->marks}});
   }

@@ -117,7 +117,7 @@ void addGroup(Node body, const Store& store, const Group& group) {
                 fmt::format("{}{} ", nameOf(group.fault.kind), group.flaky ? ", flaky" : "")),
             group);
   add(facts, "p",
-      fmt::format("Seen {} times. {} blocks{}. Shape: {}.", group.count, group.blocks,
+      fmt::format("Failures: {}. Blocks: {}{}. Shape: {}.", group.count, group.blocks,
                   group.reduced ? "" : ", not fully reduced",
                   group.marks.count() > 0 ? group.marks.text() : "plain"),
       "quiet");

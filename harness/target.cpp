@@ -7,6 +7,11 @@
 #include "support/spelling.hpp"
 
 namespace cfgsmith {
+
+// Each is defined in harness/targets.
+using TargetFactory = std::unique_ptr<Target>(const TargetOptions&);
+TargetFactory makeValidator, makeVulkan, makeRadv, makeOptimiser, makeCross, makeAmber, makeCommand;
+
 namespace {
 
 enum class Argument : std::uint8_t { Program, Manifest, Text };

@@ -41,6 +41,7 @@ struct Outcome {
   std::string message;
   std::string signature;  // What identifies the failure, if the target can tell.
   std::string stage;      // What it was doing.
+  bool vague = false;     // The message says nothing of the cause.
   Words words;            // An executor's trace, or a transformer's module.
 };
 
@@ -58,9 +59,7 @@ struct TargetOptions {
   std::filesystem::path scratch;
 };
 
-// These throw an InputError if the target cannot be set up.
-using TargetFactory = std::unique_ptr<Target>(const TargetOptions&);
-TargetFactory makeValidator, makeVulkan, makeRadv, makeOptimiser, makeCross, makeAmber, makeCommand;
+// Throws an InputError if the target cannot be set up.
 std::unique_ptr<Target> makeTarget(const std::string& name, const std::filesystem::path& scratch);
 
 // The name with any path made absolute, so that it means the same from every folder. Throws an

@@ -89,6 +89,7 @@ void Triage::conclude(const Suspect& suspect, const Investigation& investigation
     return;
   }
   Group group = Group::of(*investigation.finding, investigation.reduced);
+  group.foundAfter = store_.ledger.totals.seconds;
   group.count = std::max<std::uint64_t>(suspect.count, 1);
   if (Group* countedIn = suspect.count == 0 ? nearestGroup(suspect) : nullptr)
     countedIn->count -= std::min<std::uint64_t>(countedIn->count, 1);

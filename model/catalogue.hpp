@@ -168,8 +168,11 @@ inline constexpr auto kCatalogue = [] {
        [](G& g) { return forksTargetAnEnclosingDeclaration(g); }},
       {{"OnlyBranchesCloseCycles", Doubt, kCycle}, [](G& g) { return structurallyAcyclic(g); }},
       {{"UnreachableBlocksAreInert", Doubt,
-        "the unreachable block {0} loops, or names a reachable merge block or continue target"},
+        "the unreachable block {0} loops, or names a reachable merge block"},
        [](G& g) { return unreachableBlocksAreInert(g); }},
+      {{"OnlyReachableBlocksContinue", Doubt,
+        "the unreachable block {0} branches to a continue target"},
+       [](G& g) { return onlyReachableBlocksContinue(g); }},
 
       {{"Vibrant", Shape, "block {0} starts a bare row, repeats a successor or has over three"},
        [](G& g) { return vibrant(g); }},

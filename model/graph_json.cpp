@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <utility>
@@ -28,7 +29,8 @@ const json& member(const json& object, const char* key) {
 }
 
 BlockId blockNumber(const json& value, const char* key) {
-  if (!value.is_number_unsigned() || value.get<std::uint64_t>() >= kNoBlock) {
+  const double number = value.is_number() ? value.get<double>() : -1;
+  if (number < 0 || number >= kNoBlock || number != std::floor(number)) {
     throw InputError("\"{}\" holds {:.40}, which is not a block number", key,
                      value.is_primitive() ? value.dump() : std::string("an ") + value.type_name());
   }

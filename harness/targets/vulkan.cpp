@@ -87,7 +87,9 @@ class Vulkan : public Target {
     } catch (const vk::OutOfDeviceMemoryError&) {
       return {Skipped, "out of device memory"};
     } catch (const vk::SystemError& error) {
-      return {Rejected, error.what(), error.code().message()};
+      return {.status = Rejected,
+              .message = "The driver returned " + error.code().message(),
+              .vague = true};
     }
   }
 

@@ -146,8 +146,13 @@ auto unreachableCyclesHaveLoopHeaders(auto& g) {
 // unreachable blocks, nor their claims on reachable ones.
 auto unreachableBlocksAreInert(auto& g) {
   const auto dead = g.blocks - g.reachable;
-  return g.none(dead & (g.loops | g.mergeOwners()(g.reachable) | g.pred(g.continueTargets()))) &&
+  return g.none(dead & (g.loops | g.mergeOwners()(g.reachable))) &&
          g.none(leadingToCycles(g, dead, g.structuralSucc, g.structuralPred));
+}
+
+// The wording forbids this, and the maintainers say that it applies only to reachable blocks.
+auto onlyReachableBlocksContinue(auto& g) {
+  return g.none(g.pred(g.continueTargets() & g.reachable) - g.reachable);
 }
 
 }  // namespace cfgsmith::rules

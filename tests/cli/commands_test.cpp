@@ -77,6 +77,7 @@ TEST_CASE("Bad usage and failed writes end with status 2 and a cause", "[cli]") 
       {"cfgsmith fuzz --out o --target vulcan", "did you mean vulkan?"},
       {"cfgsmith fuzz --out o --target spirv-val:missing", "not a program"},
       {"cfgsmith fuzz --out o --shard 3/2", "not I/N"},
+      {"touch cut.spv; cfgsmith check cut.spv", "cut.spv: the file is empty"},
       {"mkdir empty; cfgsmith replay empty", "no finding.json"}};
   for (const auto& [command, cause] : cases) {
     const CommandResult result = shell(folder, command);

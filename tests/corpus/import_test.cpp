@@ -64,7 +64,8 @@ TEST_CASE("A module gives one graph per function, and GLSL in Amber is compiled"
 }
 
 TEST_CASE("VkScript is read too", "[corpus]") {
-  const std::string script = "# note\n[compute shader spirv]\n# note\n" + disassemble(skeleton(sample())) + "[test]\ncompute 1 1 1\n";
+  const std::string script = "# note\n[compute shader spirv]\n# note\n" +
+                             disassemble(skeleton(sample())) + "[test]\ncompute 1 1 1\n";
   CHECK(canonical(imported(script).at(0).graph) == canonical(sample()));
 }
 

@@ -32,6 +32,7 @@ TEST_CASE("A validator is blamed only by the specification", "[harness]") {
       "spirv-val:" + script(folder, "rejects", "echo 'error: line 3: no'; exit 1");
   CHECK(verdictOn(accepts, caseOf(kDiamond)) == "");
   CHECK(verdictOn(rejects, caseOf(kDiamond)) == "rejects-valid");
+  CHECK(verdictOn(rejects, caseOf("e:h h:c,m/Lm,c c:h m: u:c")) == "rejects-valid");
   CHECK(verdictOn(accepts, caseOf("e:a,b a: b:")) == "accepts-invalid");
   for (const char* known : {"e:m,a,b/Wm a:p,b p:m b:m m:", "e:m,a,b,a/Wm a:m b:m m:",
                             "e:a/Wm a:b/Wn b:n n:m m:", "e: u:v,v,v v:", "e:a a: u:v/Lv,a v:"}) {

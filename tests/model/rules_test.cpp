@@ -78,6 +78,7 @@ TEST_CASE("The model and the specification differ where they are known to", "[mo
       {"e:a,m/Sm a:x x:m m: u:x/Wv v:", "invalid", "valid", "valid"},
       {"e:h h:m/Lm,c c:c,n/Ln,c n:h m:", "valid", "valid", "valid"},
       {"e:a a: u:v/Lv,a v:", "valid", "unclear", "unclear"},
+      {"e:h h:c,m/Lm,c c:h m: u:c", "valid", "unclear", "unclear"},
       {"e: u:v v:u", "valid", "invalid", "invalid"},
       {"e:a,m/Sm a:m m: u:m/Wm", "valid", "invalid", "invalid"}};
   for (const auto& [notation, model, oldest, newest] : cases) {
