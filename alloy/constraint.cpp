@@ -16,8 +16,8 @@ bool Constraint::satisfiedBy(const Graph& graph) const {
 }
 
 Bit Constraint::encode(Encoding& encoding) const {
-  const Bit builtIns = encoding.wellFormed() && matches(encoding, hold, fail);
-  return formula ? builtIns && formula->valueIn(alloy::worldOf(encoding)) : builtIns;
+  const Bit asked = formula ? formula->valueIn(alloy::worldOf(encoding)) : true;
+  return asked.isFalse() ? asked : asked && matches(encoding, hold, fail);
 }
 
 bool sortByName(const alloy::Expression& conjunct, const RuleSet& rules, PredicateSet& hold,

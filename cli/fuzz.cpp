@@ -140,7 +140,7 @@ class Fuzz : public Subcommand {
     remove_all(scratch);
     writeReports(store);
     progress.interject("\n" + textSummary(store));
-    if (json_) print(jsonSummary(store) + "\n");
+    if (json_) print(jsonSummary(store, false) + "\n");
     return std::max(inputStatus, store.ledger.newGroups() > 0 ? Exit::Negative : Exit::Success);
   }
 

@@ -30,7 +30,7 @@ class Report : public Subcommand {
     if (merges_) store.commit();
     writeReports(store);
     say("{}", textSummary(store));
-    if (json_) print(jsonSummary(store) + "\n");
+    if (json_) print(jsonSummary(store, true) + "\n");
     return store.ledger.newGroups() > 0 ? Exit::Negative : Exit::Success;
   }
 

@@ -15,6 +15,14 @@ auto rankOf(const Group& group) {
                     group.fault.vague ? group.marks.count() : 0, group.blocks, !group.reduced);
 }
 
+void absorb(Group& host, const Group& guest) {
+  host.count += guest.count;
+  host.chances += guest.chances;
+  host.silenced |= guest.silenced;
+  host.foundAfter = std::min(host.foundAfter, guest.foundAfter);
+  if (host.standing != guest.standing) host.standing = Standing::StillFailing;
+}
+
 }  // namespace
 
 std::string_view Group::status() const {
@@ -56,26 +64,26 @@ Group* Ledger::groupFor(const std::string& target, const Fault& fault, const Mar
 
 bool Ledger::add(Group group, std::vector<std::string>& superseded) {
   const std::string offered = group.folder;
-  const auto resembles = [&, marks = group.marks](const Group& other) {
-    return other.sameSymptom(group.target, group.fault) &&
-           (!group.fault.vague || group.flaky || other.flaky || other.marks.explain(marks) ||
-            marks.explain(other.marks));
+  const auto explains = [](const Group& small, const Group& large) {
+    return small.sameSymptom(large.target, large.fault) &&
+           (!small.fault.vague || large.flaky || small.marks.explain(large.marks));
   };
-  // It joins the first group that it resembles. Joining them all would chain unlike ones together.
-  const auto other = std::ranges::find_if(groups, resembles);
-  if (other == groups.end()) {
-    groups.push_back(std::move(group));
-    return true;
+  const auto host = std::ranges::find_if(groups, [&](const Group& other) {
+    return (explains(other, group) || explains(group, other)) && rankOf(other) <= rankOf(group);
+  });
+  if (host != groups.end()) {
+    absorb(*host, group);
+    return false;
   }
-  const bool replaces = rankOf(group) < rankOf(*other);
-  if (replaces) std::swap(group, *other);
-  other->count += group.count;
-  other->chances += group.chances;
-  other->silenced |= group.silenced;
-  other->foundAfter = std::min(other->foundAfter, group.foundAfter);
-  if (group.standing != other->standing) other->standing = Standing::StillFailing;
-  if (replaces && group.folder != offered) superseded.push_back(group.folder);
-  return replaces;
+  // It is the best of its kind, and takes over all those that it resembles.
+  std::erase_if(groups, [&](const Group& other) {
+    if (!explains(group, other) && !explains(other, group)) return false;
+    absorb(group, other);
+    if (other.folder != offered) superseded.push_back(other.folder);
+    return true;
+  });
+  groups.push_back(std::move(group));
+  return true;
 }
 
 void Ledger::takeSample(const Sample& sample) {

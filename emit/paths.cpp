@@ -7,6 +7,8 @@ namespace {
 
 constexpr std::uint32_t kInvocations = 64;
 constexpr std::uint32_t kMostInvocations = 1024;
+// Well within the buffer size that Vulkan guarantees, and the offsets that Amber reads exactly.
+constexpr std::size_t kMostWords = 1 << 21;
 // Ballots name an invocation by one bit of a word.
 constexpr std::uint32_t kBallotWorkgroup = 32;
 
@@ -191,7 +193,8 @@ void planPaths(const Recipe& recipe, Program& program) {
   const auto enough = [&] {
     if (!recipe.choices.empty()) return rows.size() == recipe.choices.size();
     return rows.size() >= fewest && rows.size() % program.workgroupSize == 0 &&
-           (rows.size() >= kMostInvocations || planner.covered());
+           (rows.size() >= kMostInvocations || rows.size() * program.stride > kMostWords ||
+            planner.covered());
   };
   while (!enough()) {
     const bool follows = lockstep && rows.size() % program.workgroupSize != 0;

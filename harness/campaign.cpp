@@ -120,10 +120,11 @@ class Campaign {
       showProgress();
     });
     ledger_.totals.seconds = totalsNow().seconds;
-    const std::size_t groupsBefore = ledger_.groups.size();
-    for (std::size_t index = 0; index < suspects.size(); ++index)
+    for (std::size_t index = 0; index < suspects.size(); ++index) {
+      const std::size_t groupsBefore = ledger_.groups.size();
       triage_.conclude(suspects[index], investigations[index]);
-    for (const Group& group : std::span(ledger_.groups).subspan(groupsBefore)) {
+      if (ledger_.groups.size() <= groupsBefore) continue;
+      const Group& group = ledger_.groups.back();
       options_.onNews(fmt::format("Found: {} on {}, in {} blocks", nameOf(group.fault.kind),
                                   group.target, group.blocks));
     }

@@ -50,31 +50,31 @@ std::string textSummary(const Store& store) {
   return text;
 }
 
-std::string jsonSummary(const Store& store) {
-  nlohmann::json findings = nlohmann::json::array();
-  nlohmann::json fixed = findings;
-  nlohmann::json counted = findings;
-  for (const Group* group : inReadingOrder(store.ledger)) {
-    (group->standing == Standing::Fixed ? fixed : findings)
-        .push_back({{"target", group->target},
-                    {"kind", group->fault.kind},
-                    {"count", group->count},
-                    {"blocks", group->blocks},
-                    {"dir", store.folderOf(*group).string()},
-                    {"status", group->status()},
-                    {"flaky", group->flaky},
-                    {"foundAfter", group->foundAfter},
-                    {"signature", group->fault.signature},
-                    {"shape", group->marks}});
+std::string jsonSummary(const Store& store, bool withTimes) {
+  const Ledger& ledger = store.ledger;
+  const auto none = nlohmann::json::array();
+  nlohmann::json summary{{"graphs", ledger.totals.graphs},
+                         {"runs", ledger.totals.runs},
+                         {"findings", none},
+                         {"fixed", none},
+                         {"counted", none}};
+  if (withTimes) summary["seconds"] = ledger.totals.seconds;
+  for (const Group* group : inReadingOrder(ledger)) {
+    nlohmann::json entry{{"target", group->target},
+                         {"kind", group->fault.kind},
+                         {"count", group->count},
+                         {"blocks", group->blocks},
+                         {"dir", store.folderOf(*group).string()},
+                         {"status", group->status()},
+                         {"flaky", group->flaky},
+                         {"signature", group->fault.signature},
+                         {"shape", group->marks}};
+    if (withTimes) entry["foundAfter"] = group->foundAfter;
+    summary[group->standing == Standing::Fixed ? "fixed" : "findings"].push_back(entry);
   }
-  for (const auto& [key, count] : store.ledger.tallies)
-    counted.push_back({{"target", key.first}, {"what", key.second}, {"count", count}});
-  return dumped({{"graphs", store.ledger.totals.graphs},
-                 {"runs", store.ledger.totals.runs},
-                 {"seconds", store.ledger.totals.seconds},
-                 {"findings", findings},
-                 {"fixed", fixed},
-                 {"counted", counted}});
+  for (const auto& [key, count] : ledger.tallies)
+    summary["counted"].push_back({{"target", key.first}, {"what", key.second}, {"count", count}});
+  return dumped(summary);
 }
 
 std::string junitReport(const Store& store) {

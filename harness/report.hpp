@@ -11,7 +11,8 @@ std::vector<const Group*> inReadingOrder(const Ledger& ledger);
 std::string headline(const Group& group);
 
 std::string textSummary(const Store& store);
-std::string jsonSummary(const Store& store);
+// Without times it is the same for every run of one seed and count.
+std::string jsonSummary(const Store& store, bool withTimes);
 std::string junitReport(const Store& store);
 // One page that needs no other file.
 std::string htmlReport(const Store& store);

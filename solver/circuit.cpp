@@ -17,7 +17,7 @@ Bit Bit::conjoin(Bit left, Bit right) {
 }
 
 std::uint32_t Circuit::add(Gate gate) {
-  if (gates_.size() == kMaxGates) throw CircuitTooLarge();
+  if (gates_.size() == maxGates_) throw CircuitTooLarge();
   gates_.push_back(gate);
   return static_cast<std::uint32_t>(2 * (gates_.size() - 1));
 }

@@ -60,9 +60,7 @@ class Circuit {
 
     [[nodiscard]] bool isVariable() const { return left == 0; }
   };
-  static constexpr std::size_t kMaxGates = 12'000'000;
-
-  Circuit() = default;
+  explicit Circuit(std::size_t maxGates = 12'000'000) : maxGates_(maxGates) {}
   Circuit(const Circuit&) = delete;
   Circuit& operator=(const Circuit&) = delete;
 
@@ -73,6 +71,7 @@ class Circuit {
   friend class Bit;
   std::uint32_t add(Gate gate);
 
+  std::size_t maxGates_;
   std::vector<Gate> gates_{1};
   absl::flat_hash_map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> shared_;
 };

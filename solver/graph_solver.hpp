@@ -37,7 +37,10 @@ class GraphSolver {
   void forbid(const std::vector<Bit>& together);
   void appendEndOfSuccessors(BlockId id, const Block& block, std::vector<Bit>& together) const;
 
-  Circuit circuit_;
+  // Z3 needs over a kilobyte for each.
+  static constexpr std::size_t kMaxGates = 2'500'000;
+
+  Circuit circuit_{kMaxGates};
   Encoding encoding_;
   SatSolver solver_;
   Random random_;

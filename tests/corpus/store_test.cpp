@@ -41,7 +41,7 @@ TEST_CASE("Alike findings share a group, filed under the smallest", "[corpus]") 
   }
   const Store reopened(folder.path(), Store::Access::Read);
   REQUIRE(reopened.ledger.groups.size() == 2);
-  const Group& loops = reopened.ledger.groups[0];
+  const Group& loops = reopened.ledger.groups[1];
   CHECK(loops.count == 3);
   CHECK(loops.fault.message == wrongResult(kLoop).fault.message);
   CHECK(Finding::load(reopened.folderOf(loops)).graph() == graphOf(kLoop));
