@@ -138,12 +138,10 @@ const Command& ModelFile::command(const std::string& which) const {
     throw InputError("{}: there is no command {}; it has {}, counted from 0", path, index,
                      commands().size());
   }
-  std::vector<std::string_view> names;
-  for (const Command& candidate : commands()) {
-    if (candidate.name == which) return candidate;
-    names.emplace_back(candidate.name);
-  }
-  throw InputError("{}: no command is named '{}'{}", path, which, suggestion(which, names));
+  const auto named = std::ranges::find(commands(), which, &Command::name);
+  if (named != commands().end()) return *named;
+  throw InputError("{}: no command is named '{}'{}", path, which,
+                   suggestion(which, namesIn(commands())));
 }
 
 Request ModelFile::request(const Command& command) {

@@ -6,6 +6,7 @@
 #include "cli/output.hpp"
 #include "emit/amber.hpp"
 #include "model/check.hpp"
+#include "support/spelling.hpp"
 
 namespace cfgsmith::cli {
 namespace {
@@ -47,12 +48,10 @@ std::optional<Graph> testableGraph(const Imported& imported) {
 }  // namespace
 
 void TestOptions::declare(Options& options) {
-  std::vector<std::string_view> names;
-  for (const FeatureInfo& feature : kFeatures) names.push_back(feature.name);
   options.number("--seed", seed_, 0, kAnyNumber, "Decides features and paths (default: 0)")
       .text("--features", features_,
             fmt::format("portable or any, for a random mix; none; or a list of: {}",
-                        fmt::join(names, ", ")))
+                        fmt::join(namesIn(kFeatures), ", ")))
       .version(version_, "The SPIR-V version to write (default: 1.0)")
       .texts("--path", paths_,
              "The blocks that one invocation visits, such as 0,1,2,1,3; may repeat");

@@ -8,8 +8,7 @@
 namespace cfgsmith {
 
 Features Features::named(const std::vector<std::string>& names) {
-  std::vector<std::string_view> known;
-  for (const FeatureInfo& feature : kFeatures) known.push_back(feature.name);
+  const std::vector<std::string_view> known = namesIn(kFeatures);
   Bits bits;
   for (const std::string& name : names) {
     const auto found = std::ranges::find(known, name);

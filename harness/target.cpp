@@ -36,10 +36,8 @@ std::pair<const Family&, TargetOptions> parse(std::string name) {
   const std::string familyName = familyOf(name);
   const auto* family = std::ranges::find(kFamilies, familyName, &Family::name);
   if (family == kFamilies.end()) {
-    std::vector<std::string_view> known;
-    for (const Family& each : kFamilies) known.push_back(each.name);
     throw InputError("--target: '{}' is not a kind of target{}", familyName,
-                     suggestion(familyName, known));
+                     suggestion(familyName, namesIn(kFamilies)));
   }
   TargetOptions options;
   const std::size_t hash = name.rfind('#');

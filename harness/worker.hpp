@@ -39,6 +39,6 @@ class Worker {
 };
 
 // The worker's side. It never returns.
-[[noreturn]] void serve(const std::string& target, const std::filesystem::path& scratch);
+[[noreturn]] void serve(const std::string& name, const std::filesystem::path& scratch);
 
 }  // namespace cfgsmith

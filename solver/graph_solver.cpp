@@ -62,6 +62,7 @@ Graph GraphSolver::graph() const {
 void GraphSolver::forbid(const std::vector<Bit>& together) {
   std::vector<Bit> clause;
   std::vector<std::uint32_t> codes;
+  codes.reserve(together.size());
   for (const Bit bit : together) codes.push_back(clause.emplace_back(!bit).code());
   std::ranges::sort(codes);
   if (forbidden_.insert(std::move(codes)).second) solver_.requireAny(clause);

@@ -43,7 +43,7 @@ class SatSolver::Z3 {
   }
 
   z3::expr term(std::uint32_t code) {
-    const z3::expr positive(context, terms_[code / 2]);
+    z3::expr positive(context, terms_[code / 2]);
     if (code % 2 == 0) return positive;
     return positive.is_not() ? positive.arg(0) : !positive;
   }
