@@ -5,3 +5,9 @@ foreach(package absl fmt nlohmann_json PkgConfig pugixml SPIRV-Headers SPIRV-Too
 endforeach()
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(z3 REQUIRED IMPORTED_TARGET z3)
+
+# Libraries from a prefix such as conda-forge's need the newer C++ runtime that comes with them.
+find_library(CFGSMITH_PREFIX_RUNTIME stdc++ PATHS ${z3_LIBRARY_DIRS} ${SPIRV-Tools_DIR}/../.. NO_DEFAULT_PATH)
+if(CFGSMITH_PREFIX_RUNTIME)
+  set_property(TARGET PkgConfig::z3 APPEND PROPERTY INTERFACE_LINK_LIBRARIES ${CFGSMITH_PREFIX_RUNTIME})
+endif()

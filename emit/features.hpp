@@ -44,33 +44,33 @@ struct FeatureInfo {
   bool portable;          // One compute function, every edge steerable, on any Vulkan 1.0 device.
 };
 
-// In the order of the enumeration.
+// In the order of the enumeration. Those that more of corpus/regressions need are on more often.
 inline constexpr auto kFeatures = std::to_array<FeatureInfo>({
     {"phi", 50, true},
-    {"buffer-state", 15, false},
+    {"buffer-state", 10, false},
     {"values", 30, true},
     {"rotation", 25, true},
     {"dominating-uses", 25, true},
     {"silent-blocks", 30, false},
     {"constants", 25, false},
-    {"spec-constants", 10, false},
-    {"uniform-conditions", 20, false},
-    {"counted-loops", 35, false},
-    {"dead-arms", 25, false},
-    {"calls", 25, false},
-    {"control-masks", 25, true},
-    {"branch-weights", 10, true},
-    {"sparse-literals", 20, true},
+    {"spec-constants", 20, false},
+    {"uniform-conditions", 10, false},
+    {"counted-loops", 40, false},
+    {"dead-arms", 15, false},
+    {"calls", 30, false},
+    {"control-masks", 30, true},
+    {"branch-weights", 5, true},
+    {"sparse-literals", 15, true},
     {"wide-literals", 6, false},
-    {"any-block-order", 20, true},
-    {"workgroups", 10, true},
-    {"lockstep", 10, false},
-    {"barriers", 8, false},
+    {"any-block-order", 25, true},
+    {"workgroups", 6, true},
+    {"lockstep", 5, false},
+    {"barriers", 5, false},
     {"ballots", 6, false},
-    {"fragment", 4, false},
-    {"kill", 5, false},
-    {"terminate", 3, false},
-    {"demote", 3, false},
+    {"fragment", 3, false},
+    {"kill", 8, false},
+    {"terminate", 4, false},
+    {"demote", 4, false},
 });
 
 class Features {

@@ -39,10 +39,16 @@ Expectation expectationFor(const Graph& graph, SpirvVersion version) {
   static const PredicateSet kDegree = kRules[0].select({"OutDegree"});
   // SPIRV-Tools pull request 5800 settles this doubt for validators: such a graph is valid.
   static const PredicateSet kSettled = kRules[0].select({"OnlyReachableBlocksContinue"});
+  static const PredicateSet kSelfContinue = kRules[0].select({"OnlyBranchesCloseCycles"});
+  static const PredicateSet kOnConstructs =
+      kRules[0].select({"ExitingTheConstruct", "BranchesBetweenConstructs",
+                        "ConstructContainsAnotherHeader", "BranchToContinue"});
   const RuleSet& rules = kRules[version == kNewestSpirv ? 1 : 0];
 
   const PredicateSet failed = failing(graph, rules.valid() | kModel);
   PredicateSet broken = failed & rules.rules();
+  // Under this doubt post-dominance can hold vacuously, which leaves the constructs undefined.
+  if ((failed & kSelfContinue).any()) broken &= ~kOnConstructs;
   const std::string_view model =
       (failed & kModel).none() == broken.none() ? "" : "the model and the specification differ";
   if (broken.none()) {

@@ -34,7 +34,7 @@ std::string generalised(std::string line) {
   static const std::regex kPrefix(R"(^\s*(error|ERROR): (line )?(\S*\d+: )?)");
   static const std::regex kFolder(R"((^|[\s(])\S*/)");
   static const std::regex kParticular(
-      R"('?\d+\[%\w*\]'?|'_\w*\d\w*'|%\w+|\b0x[0-9a-f]+\b|\b\d+\b)");
+      R"('?\d+\[%\w*\]'?|'_\w*\d\w*'|%\w+|\b0x[0-9a-f]+\b|\b[bf]?\d+\b)");
   line = std::regex_replace(std::regex_replace(line, kPrefix, ""), kFolder, "$1");
   return std::string(absl::StripAsciiWhitespace(std::regex_replace(line, kParticular, "#")));
 }

@@ -42,8 +42,9 @@ auto onlyBackEdgesCloseCycles(auto& g) {
 }
 
 auto conditionalLabelsDiffer(auto& g) {
-  return g.each(g.blocks - g.switches,
-                [&](BlockId block) { return g.none(g.repeatedTargets(block)); });
+  return g.each(g.blocks - g.switches, [&](BlockId block) {
+    return g.hasSlots(block, 3) || g.none(g.repeatedTargets(block));
+  });
 }
 
 // Unlike the model's, a case construct here belongs to one switch.

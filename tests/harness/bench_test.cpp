@@ -34,8 +34,9 @@ TEST_CASE("A validator is blamed only by the specification", "[harness]") {
   CHECK(verdictOn(rejects, caseOf(kDiamond)) == "rejects-valid");
   CHECK(verdictOn(rejects, caseOf("e:h h:c,m/Lm,c c:h m: u:c")) == "rejects-valid");
   CHECK(verdictOn(accepts, caseOf("e:a,b a: b:")) == "accepts-invalid");
-  for (const char* known : {"e:m,a,b/Wm a:p,b p:m b:m m:", "e:m,a,b,a/Wm a:m b:m m:",
-                            "e:a/Wm a:b/Wn b:n n:m m:", "e: u:v,v,v v:", "e:a a: u:v/Lv,a v:"}) {
+  for (const char* known :
+       {"e:m,a,b/Wm a:p,b p:m b:m m:", "e:m,a,b,a/Wm a:m b:m m:", "e:a/Wm a:b/Wn b:n n:m m:",
+        "e: u:v,v,v v:", "e:a a: u:v/Lv,a v:", "e:h h:i/Lm,h i:i,n/Ln,i n:m m:h"}) {
     CHECK(verdictOn(accepts, caseOf(known)).starts_with("known difference"));
   }
   CHECK(verdictOn(rejects, caseOf("e:m,a,b/Wm a:x,n/Sn x:b n:m b:m m:"))

@@ -89,6 +89,11 @@ TEST_CASE("The model and the specification differ where they are known to", "[mo
   }
 }
 
+TEST_CASE("Only OpBranchConditional needs different labels", "[model]") {
+  CHECK(names(check(graphOf("e: u:v,v,v v:"), RuleSet::specification(kNewestSpirv)).broken) ==
+        Names{"OutDegree"});
+}
+
 TEST_CASE("The specification's rules agree with the maintainers on public reports", "[model]") {
   std::ifstream lines(sourcePath("tests/fixtures/reports.jsonl"));
   int judged = 0;
