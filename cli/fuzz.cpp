@@ -1,9 +1,9 @@
 #include <absl/strings/numbers.h>
+#include <tbb/info.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <random>
-#include <thread>
 
 #include "cli/inputs.hpp"
 #include "cli/subcommands.hpp"
@@ -14,6 +14,14 @@ namespace cfgsmith::cli {
 namespace {
 
 std::atomic<bool> interrupted;
+std::atomic<Clock::time_point> interruptedAt;
+
+// A later Ctrl-C does not wait for the first to take effect. Tools such as timeout send two at
+// once.
+void onInterrupt(int signal) {
+  const Clock::time_point previous = interruptedAt.exchange(Clock::now());
+  if (interrupted.exchange(true) && secondsSince(previous) > 0.2) _exit(128 + signal);
+}
 
 // On a terminal one line is redrawn; in a log, lines come ever less often.
 class ProgressLine {
@@ -135,7 +143,7 @@ class Fuzz : public Subcommand {
     ProgressLine progress;
     campaign_.onProgress = std::bind_front(&ProgressLine::show, &progress);
     campaign_.onNews = std::bind_front(&ProgressLine::interject, &progress);
-    for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { interrupted = true; });
+    for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, onInterrupt);
     runCampaign(store, campaign_, interrupted);
     remove_all(scratch);
     writeReports(store);
@@ -144,8 +152,7 @@ class Fuzz : public Subcommand {
     return std::max(inputStatus, store.ledger.newGroups() > 0 ? Exit::Negative : Exit::Success);
   }
 
-  CampaignOptions campaign_{
-      .jobs = static_cast<int>(std::max(std::thread::hardware_concurrency(), 1U))};
+  CampaignOptions campaign_{.jobs = tbb::info::default_concurrency()};
   std::string folder_;
   std::optional<std::uint64_t> seed_;
   Inputs corpus_;

@@ -21,7 +21,11 @@ class Run : public Subcommand {
   void declare(Options& options) override {
     options.text("model", path_, "An .als file")
         .required()
-        .text("--command", which_, "Its number, from 0, or its name; without one, list them");
+        .text("--command", which_, "Its number, from 0, or its name; without one, list them")
+        .number("--blocks", blocks_, 1, kMaxBlocks,
+                "Exactly this many, in place of the command's scope")
+        .number("--max-successors", maxSuccessors_, 0, kMaxSuccessors,
+                "At most this many, if the scope allows more");
     generation_.declare(options);
   }
 
@@ -36,13 +40,17 @@ class Run : public Subcommand {
       return Exit::Success;
     }
     const alloy::Command& command = model.command(which_);
-    const alloy::Request request = model.request(command);
+    alloy::Request request = model.request(command);
+    if (blocks_) request.fewestBlocks = request.mostBlocks = *blocks_;
+    request.constraint.maxSuccessors = std::min(request.constraint.maxSuccessors, maxSuccessors_);
     if (command.isCheck) say("Looking for counterexamples to {}.", command.name);
     return generation_.printGraphs(request.constraint, request.fewestBlocks, request.mostBlocks);
   }
 
   std::string path_;
   std::string which_;
+  std::optional<BlockId> blocks_;
+  std::uint32_t maxSuccessors_ = kMaxSuccessors;
   Generation generation_;
 };
 

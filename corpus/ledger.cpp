@@ -31,8 +31,8 @@ std::string_view Group::status() const {
 }
 
 Group Group::of(const Finding& finding, bool reduced) {
-  const std::string identity =
-      finding.target + finding.fault.signature + std::string(asBytes(finding.job.test.module));
+  const std::string identity = fmt::format("{}{}{}{}", finding.target, finding.fault.signature,
+                                           finding.marks.text(), asBytes(finding.job.test.module));
   const auto hash = static_cast<std::uint32_t>(XXH3_64bits(identity.data(), identity.size()));
   Group group{
       fmt::format("{}-{}-{:08x}", familyOf(finding.target), nameOf(finding.fault.kind), hash),

@@ -48,18 +48,22 @@ std::optional<Divergence> firstDivergence(const Program& program, const Test& te
   const auto describe = [&](const std::vector<std::string>& path) {
     return departure < path.size() ? "visit " + path[departure] : "stop";
   };
-  const std::string after =
-      departure == 0 || !inRows ? "at the start" : "after " + result.expectedPath[departure - 1];
   if (!inRows) {
     result.sentence =
         fmt::format("invocation {} took the right path, but left {} in its state, not {}",
                     result.invocation, actual[index], test.expected[index]);
+  } else if (departure > result.expectedPath.size()) {
+    result.sentence = fmt::format(
+        "invocation {} took the right path, but word {} of its row was overwritten with {}",
+        result.invocation, departure, actual[index]);
   } else if (((actual[index] ^ test.expected[index]) & kCodeMask) == 0 &&
              departure < result.expectedPath.size()) {
     result.sentence = fmt::format("invocation {} reached {} with the value {}, not {}",
                                   result.invocation, result.expectedPath[departure],
                                   actual[index] >> kCodeBits, test.expected[index] >> kCodeBits);
   } else {
+    const std::string after =
+        departure == 0 ? "at the start" : "after " + result.expectedPath[departure - 1];
     result.sentence =
         fmt::format("invocation {}, {}, should {} but did {}", result.invocation, after,
                     describe(result.expectedPath), describe(result.actualPath));

@@ -34,13 +34,14 @@ class Campaign {
         options_(options),
         targets_(options.targets),
         triage_(store, targets_),
-        searchEnd_(after(1, stop)),
-        reductionEnd_(after(2, stop)),
+        searchEnd_(after(Phase::Search).orWhen(stop)),
+        reductionEnd_(after(Phase::Reduction).orWhen(stop)),
         losses_(targets_.size()),
         done_(ledger_.progress[streamName()]),
         secondsBefore_(ledger_.totals.seconds) {
     for (int job = 0; job < options.jobs; ++job)
-      benches_.emplace_back(options.workers, targets_, options.timeLimit, after(3, stop));
+      benches_.emplace_back(options.workers, targets_, options.timeLimit,
+                            after(Phase::Confirmation));
     for (const TargetInfo& target : targets_)
       ledger_.versions[target.name] = target.description.version;
     ledger_.seed = options.supply.seed;
@@ -63,13 +64,17 @@ class Campaign {
  private:
   static bool isRetired(const std::atomic<int>& losses) { return losses >= kLossesToRetire; }
 
-  // The search ends on time; then reductions, and last confirmations, get a little longer.
-  [[nodiscard]] Deadline after(int phase, const std::atomic<bool>& stop) const {
-    if (!options_.time) return Deadline().orWhen(stop);
-    const Seconds grace = std::clamp(*options_.time / 4, Seconds(2), Seconds(15));
-    return Deadline(*options_.time + (phase > 1 ? grace : Seconds(0)) +
-                    (phase > 2 ? 5 * options_.timeLimit : Seconds(0)))
-        .orWhen(stop);
+  enum class Phase : std::uint8_t { Search, Reduction, Confirmation };
+
+  // The search ends on time, and reductions get a little longer. Confirmations get longer still,
+  // even after Ctrl-C, so that no failure already seen is lost.
+  [[nodiscard]] Deadline after(Phase phase) const {
+    if (!options_.time) return {};
+    Seconds length = *options_.time;
+    if (phase >= Phase::Reduction)
+      length += std::clamp(*options_.time / 4, Seconds(2), Seconds(15));
+    if (phase >= Phase::Confirmation) length += (kConfirmingPatience + 1) * options_.timeLimit;
+    return Deadline(length);
   }
 
   [[nodiscard]] std::string streamName() const {

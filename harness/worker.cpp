@@ -58,8 +58,13 @@ void serve(const std::string& name, const std::filesystem::path& scratch) {
   prepareWorker();
   try {
     const std::unique_ptr<Target> target = makeTarget(name, scratch);
-    send(Process::kChannel, target->describe());
+    send(Process::kChannel, Outcome());
     while (const auto job = receive<Job>(Process::kChannel)) {
+      // A job with no module asks what the target is.
+      if (job->test.module.empty()) {
+        send(Process::kChannel, target->describe());
+        continue;
+      }
       const Outcome outcome = target->run(*job);
       std::fflush(stdout);
       send(Process::kChannel, outcome);
@@ -74,24 +79,29 @@ void serve(const std::string& name, const std::filesystem::path& scratch) {
 Worker::Worker(std::string target, WorkerSetup setup)
     : target_(std::move(target)), setup_(std::move(setup)), scratch_(setup_.scratchParent) {}
 
-const Description& Worker::description() {
-  if (!description_) start();
-  return *description_;
+template <class Reply>
+Reply Worker::setUpReply() {
+  const Deadline deadline(Seconds(60));
+  if (auto reply =
+          process_->awaitChannel(deadline) ? receive<Reply>(process_->channel()) : std::nullopt)
+    return *reply;
+  const ProcessEnd end = process_->finish(deadline);
+  retire();
+  throw InputError("{}: it did not start: {}", target_, postMortem(end).message);
 }
 
 void Worker::start() {
-  const Deadline deadline(Seconds(60));
   process_.emplace(std::vector<std::string>{setup_.program, "worker", target_, scratch_.path()});
   started_ = Clock::now();
-  const auto description =
-      process_->awaitChannel(deadline) ? receive<Description>(process_->channel()) : std::nullopt;
-  if (!description) {
-    const ProcessEnd end = process_->finish(deadline);
-    retire();
-    throw InputError("{}: it did not start: {}", target_, postMortem(end).message);
-  }
-  description_ = description;
-  description_->version = printable(description_->version);
+  setUpReply<Outcome>();
+}
+
+Description Worker::description() {
+  start();
+  send(process_->channel(), Job());
+  auto description = setUpReply<Description>();
+  description.version = printable(description.version);
+  return description;
 }
 
 Outcome Worker::run(const Job& job, Seconds timeLimit, const Deadline& stop) {

@@ -18,7 +18,7 @@ class Worker {
   Worker(std::string target, WorkerSetup setup);
 
   // Both throw an InputError if the target cannot be set up.
-  const Description& description();
+  Description description();
   Outcome run(const Job& job, Seconds timeLimit, const Deadline& stop = {});
 
   // The next job gets a fresh process.
@@ -28,13 +28,15 @@ class Worker {
 
  private:
   void start();
+  template <class Reply>
+  Reply setUpReply();
   Outcome postMortem(const ProcessEnd& end) const;
 
   std::string target_;
   WorkerSetup setup_;
   ScratchFolder scratch_;
   std::optional<Process> process_;
-  std::optional<Description> description_;
+
   Clock::time_point started_;
 };
 

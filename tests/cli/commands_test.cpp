@@ -14,6 +14,25 @@ TEST_CASE("generate tells a proof from a timeout, and says how many graphs there
          contains(all.err, "exactly 12")));
 }
 
+TEST_CASE("run lists a file's commands, and runs one at any size", "[cli]") {
+  const ScratchFolder folder;
+  copy(sourcePath("tests/fixtures/sketch.als"), folder.path());
+  CHECK(shell(folder, "cfgsmith run sketch.als")
+            .out.starts_with("0: run Tidy for exactly 3 Block (line 23)\n"));
+  CHECK(shell(folder, "cfgsmith run sketch.als --command Tidy --blocks 2 --all").out ==
+        toJson(graphOf("e:a a:")) + "\n");
+  CHECK(shell(folder, "cfgsmith run sketch.als --command SomethingReturns").status == 1);
+}
+
+TEST_CASE("trace labels each block with its iterations", "[cli]") {
+  const ScratchFolder folder;
+  writeFile(folder / "g", toJson(graphOf("e:h h:c/Lm,c c:h,m m:")));
+  CHECK(shell(folder, "cfgsmith trace g --path 0,1,2,1,2,3")
+            .out.ends_with("0: b0 b1[0] b2[0] b1[1] b2[1] b3\n"));
+  CHECK(contains(shell(folder, "cfgsmith trace g --features values --invocation 1 --step").out,
+                 " x="));
+}
+
 TEST_CASE("check prints one verdict per graph, and skips a bad file by name", "[cli]") {
   const ScratchFolder folder;
   writeFile(folder / "two graphs.jsonl",

@@ -127,6 +127,21 @@ TEST_CASE("A given path is labelled by iteration, and a departure from it is des
   CHECK(contains(errorFrom([&] { choicesAlong(recipe.subject(), {0, 2}); }), "not a branch"));
 }
 
+TEST_CASE("Any wrong word in a trace is described", "[emit]") {
+  Random random(22);
+  int pastTheEnd = 0;
+  for (int round = 0; round < 500; ++round) {
+    const Program program = makeProgram(randomRecipe(random));
+    const Test test = makeTest(program);
+    Words actual = test.expected;
+    random.pick(actual) ^= 1U << random.below(32);
+    const std::string sentence = firstDivergence(program, test, actual).value().sentence;
+    REQUIRE(sentence.starts_with("invocation "));
+    pastTheEnd += contains(sentence, "overwritten") ? 1 : 0;
+  }
+  CHECK(pastTheEnd > 50);
+}
+
 TEST_CASE("A graph with no terminating path is only compiled", "[emit]") {
   const Test test = makeTest(makeProgram(Recipe::of(graphOf("e:h h:h/Lm,h m:"), {}, {}, 0)));
   CHECK(test.invocations == 0);
