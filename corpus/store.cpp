@@ -43,18 +43,20 @@ Group groupIn(SQLite::Statement& row) {
       value("standing") > static_cast<int>(Standing::Fixed)) {
     throw InputError("the group '{}' is damaged", text("folder"));
   }
-  return {text("folder"),
-          text("target"),
-          {faultKindNamed(text("kind")), text("signature"), value("vague") != 0, text("message")},
-          Marks::named(commaSeparated({text("marks")})).value_or(Marks()),
-          static_cast<BlockId>(value("blocks")),
-          value("flaky") != 0,
-          value("reduced") != 0,
-          static_cast<Standing>(value("standing")),
-          value("count"),
-          value("chances"),
-          value("silenced") != 0,
-          row.getColumn("found_after").getDouble()};
+  // Field by field: GCC 12 frees a nested aggregate twice if a later initialiser throws.
+  Group group{text("folder"), text("target")};
+  group.fault = {faultKindNamed(text("kind")), text("signature"), value("vague") != 0,
+                 text("message")};
+  group.marks = Marks::named(commaSeparated({text("marks")})).value_or(Marks());
+  group.blocks = static_cast<BlockId>(value("blocks"));
+  group.flaky = value("flaky") != 0;
+  group.reduced = value("reduced") != 0;
+  group.standing = static_cast<Standing>(value("standing"));
+  group.count = value("count");
+  group.chances = value("chances");
+  group.silenced = value("silenced") != 0;
+  group.foundAfter = row.getColumn("found_after").getDouble();
+  return group;
 }
 
 }  // namespace

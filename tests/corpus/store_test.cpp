@@ -79,6 +79,20 @@ TEST_CASE("A campaign in format 1 opens whole", "[corpus]") {
   }
 }
 
+TEST_CASE("A damaged database is refused by name", "[corpus]") {
+  const ScratchFolder folder;
+  std::string bytes = readFile(sourcePath("tests/fixtures/campaign-format-1/campaign.sqlite"));
+  const auto error = [&](const std::string& contents) {
+    writeFile(folder / "campaign.sqlite", contents);
+    return errorFrom([&] { Store(folder.path(), Store::Access::Read); });
+  };
+  CHECK(contains(error(bytes.substr(0, 5000)), "campaign.sqlite: "));
+  CHECK(contains(error(bytes.replace(bytes.find("found_after"), 5, "FOUNX")), "campaign.sqlite: "));
+  // The low byte of user_version.
+  bytes[63] = 2;
+  CHECK(contains(error(bytes), "it is in format 2"));
+}
+
 TEST_CASE("Mangled findings are refused or read, never fatal", "[corpus][fuzz]") {
   const ScratchFolder folder;
   wrongResult(kLoop).save(folder / "one");
