@@ -29,8 +29,9 @@ class SatSolver::Z3 {
       readers_[code / 2] = readers_[code / 2] == 0 && absorbable ? 1 : 2;
     };
     for (const Bit root : roots) read(root.code(), false);
-    for (std::size_t next = 0; next < needed.size(); ++next) {
-      const Circuit::Gate gate = gates[needed[next]];
+    // The list grows as it is read.
+    for (std::size_t next = 0; next < needed.size();) {
+      const Circuit::Gate gate = gates[needed[next++]];
       if (gate.isVariable()) continue;
       for (const std::uint32_t input : {gate.left, gate.right}) {
         read(input, input % 2 == 0 && !gates[input / 2].isVariable());
