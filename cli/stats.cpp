@@ -59,8 +59,9 @@ class Stats : public Subcommand {
       print(out.dump() + "\n");
       return status;
     }
-    print(fmt::format("{} graphs, {} distinct, {} valid\n", all.graphs, all.distinct.size(),
-                      all.valid));
+    print(fmt::format("{} graphs, {} distinct, {} valid by the {}\n", all.graphs,
+                      all.distinct.size(), all.valid,
+                      rules_.bySpecification() ? "specification" : "model"));
     if (all.graphs == 0) return status;
     print(fmt::format(
         "{} to {} blocks, nested up to {} deep, in {} profiles (counts of loops, selections, "

@@ -108,4 +108,12 @@ TEST_CASE("Bad usage and failed writes end with status 2 and a cause", "[cli]") 
   CHECK((closed.out == "1\n" && closed.err.empty()));
 }
 
+TEST_CASE("Statistics say whose rules they count by", "[cli]") {
+  const ScratchFolder folder;
+  const std::string stats =
+      "cfgsmith generate --blocks 8 --count 20 --rules spirv | cfgsmith stats -";
+  CHECK(contains(shell(folder, stats).out, "valid by the model"));
+  CHECK(contains(shell(folder, stats + " --rules spirv").out, "20 valid by the specification"));
+}
+
 }  // namespace cfgsmith::test
