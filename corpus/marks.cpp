@@ -57,10 +57,14 @@ Marks::Marks(TraitSet traits, const Features& features, const std::vector<std::s
   }
 }
 
-Marks Marks::of(const Recipe& recipe, const std::vector<std::string>& passes) {
+TraitSet traitsOf(const Recipe& recipe) {
   TraitSet traits;
   for (const Graph& function : recipe.functions) traits |= traitsOf(function);
-  return {traits, recipe.features, passes};
+  return traits;
+}
+
+Marks Marks::of(const Recipe& recipe, const std::vector<std::string>& passes) {
+  return {traitsOf(recipe), recipe.features, passes};
 }
 
 std::optional<Marks> Marks::named(const std::vector<std::string>& names) {

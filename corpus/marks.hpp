@@ -12,6 +12,9 @@ namespace cfgsmith {
 // The steps that a campaign gives spirv-opt. The first two are whole recipes.
 std::span<const std::string_view> optimiserSteps();
 
+// Those of any of its functions.
+TraitSet traitsOf(const Recipe& recipe);
+
 // What a case is made of: graph traits, test features and optimiser steps. A reduced finding keeps
 // few, and a case with all of those probably meets the same bug.
 class Marks {

@@ -16,9 +16,8 @@ void Statistics::add(const Graph& graph) {
     withTrait[trait] += traits[trait] ? 1 : 0;
   const PredicateSet broken = failing(graph, rules.rules());
   valid += broken.none() ? 1 : 0;
-  for (PredicateId rule = 0; rule < breaking.size(); ++rule) {
+  for (PredicateId rule = 0; rule < breakingAlone.size(); ++rule) {
     if (!broken[rule]) continue;
-    ++breaking[rule];
     breakingAlone[rule] += broken.count() == 1 ? 1 : 0;
   }
 }

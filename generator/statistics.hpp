@@ -22,7 +22,6 @@ struct Statistics {
   std::map<Profile, std::uint64_t> profiles;
   std::uint32_t deepest = 0;
   std::vector<std::uint64_t> withTrait = std::vector<std::uint64_t>(traitNames().size());
-  std::vector<std::uint64_t> breaking = std::vector<std::uint64_t>(predicates().size());
   std::vector<std::uint64_t> breakingAlone = std::vector<std::uint64_t>(predicates().size());
 };
 

@@ -50,8 +50,7 @@ std::vector<std::string> drawPasses(Random& random) {
 }
 
 Supplied describeCase(Case testCase, bool isTest) {
-  TraitSet traits;
-  for (const Graph& function : testCase.recipe.functions) traits |= traitsOf(function);
+  const TraitSet traits = traitsOf(testCase.recipe);
   const Marks marks(traits, testCase.recipe.features, testCase.passes);
   return {std::move(testCase), isTest, traits, marks};
 }
