@@ -22,17 +22,21 @@ include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 find_package(CLI11 REQUIRED)
 
-# One library per folder. Each builds on the one before it.
+# One library per folder, less any folder inside it that is a library already.
 function(cfgsmith_layer folder)
-  cmake_parse_arguments(ARG "" "" "PUBLIC;PRIVATE" ${ARGN})
-  set(target cfgsmith_${folder})
+  cmake_parse_arguments(ARG "" "EXCEPT" "PUBLIC;PRIVATE" ${ARGN})
+  cmake_path(GET folder FILENAME name)
+  set(target cfgsmith_${name})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${folder}/*.hpp)
+  if(ARG_EXCEPT)
+    list(FILTER sources EXCLUDE REGEX /${folder}/${ARG_EXCEPT}/)
+  endif()
   add_library(${target} STATIC ${sources})
   target_sources(${target} PUBLIC FILE_SET HEADERS FILES ${headers})
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_link_libraries(${target} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
-  set_target_properties(${target} PROPERTIES EXPORT_NAME ${folder})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
   install(TARGETS ${target} EXPORT cfgsmithTargets
     FILE_SET HEADERS DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/cfgsmith)
 endfunction()
@@ -48,12 +52,17 @@ cfgsmith_layer(support PUBLIC fmt::fmt nlohmann_json::nlohmann_json absl::flat_h
 cfgsmith_layer(model PUBLIC cfgsmith_support PRIVATE PkgConfig::xxhash)
 cfgsmith_layer(solver PUBLIC cfgsmith_model PRIVATE PkgConfig::z3)
 cfgsmith_layer(alloy PUBLIC cfgsmith_solver PRIVATE pugixml::pugixml)
-cfgsmith_layer(generator PUBLIC cfgsmith_alloy TBB::tbb)
-cfgsmith_layer(emit PUBLIC cfgsmith_generator SPIRV-Headers::SPIRV-Headers PRIVATE ${spirv_tools})
-cfgsmith_layer(corpus PUBLIC cfgsmith_emit PRIVATE SQLiteCpp SQLite::SQLite3 PkgConfig::xxhash)
-cfgsmith_layer(harness PUBLIC cfgsmith_corpus PRIVATE Vulkan::Vulkan SQLite::SQLite3 pugixml::pugixml
-  ${spirv_tools} ${CMAKE_DL_LIBS})
-target_compile_definitions(cfgsmith_emit PUBLIC SPV_ENABLE_UTILITY_CODE)
+cfgsmith_layer(generator/growth PUBLIC cfgsmith_model)
+cfgsmith_layer(generator EXCEPT growth PUBLIC cfgsmith_alloy cfgsmith_growth TBB::tbb)
+cfgsmith_layer(spirv PUBLIC cfgsmith_model SPIRV-Headers::SPIRV-Headers PRIVATE ${spirv_tools})
+# It needs no Z3. Once installed it brings the generator along, so that one name gives a program both.
+cfgsmith_layer(emit PUBLIC cfgsmith_spirv cfgsmith_growth $<INSTALL_INTERFACE:cfgsmith::generator>)
+cfgsmith_layer(runner PUBLIC cfgsmith_emit PRIVATE Vulkan::Vulkan)
+cfgsmith_layer(corpus PUBLIC cfgsmith_emit cfgsmith_generator
+  PRIVATE SQLiteCpp SQLite::SQLite3 PkgConfig::xxhash)
+cfgsmith_layer(harness PUBLIC cfgsmith_corpus cfgsmith_runner
+  PRIVATE Vulkan::Vulkan SQLite::SQLite3 pugixml::pugixml ${spirv_tools} ${CMAKE_DL_LIBS})
+target_compile_definitions(cfgsmith_spirv PUBLIC SPV_ENABLE_UTILITY_CODE)
 target_compile_definitions(cfgsmith_harness PRIVATE CFGSMITH_VERSION="${PROJECT_VERSION}")
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)

@@ -6,15 +6,15 @@
 //   build/cfgsmith-yield build/cfgsmith SECONDS TARGET...
 #include <fmt/core.h>
 
-#include "harness/campaign.hpp"
-#include "harness/investigation.hpp"
+#include "harness/campaign/campaign.hpp"
+#include "harness/triage/investigation.hpp"
 
 namespace cfgsmith {
 namespace {
 
 // Weights by mark, with the total under the empty name.
 struct Shares : std::map<std::string, double> {
-  void add(const Supplied& supplied, double weight) {
+  void add(const Scheduled& supplied, double weight) {
     const BlockId blocks = supplied.testCase.recipe.subject().size();
     std::vector<std::string> names = supplied.marks.names();
     names.insert(names.end(), {"", blocks <= 8    ? "blocks: up to 8"
@@ -31,19 +31,19 @@ struct Shares : std::map<std::string, double> {
 // Adds one target's shares to the totals, and lists its bugs.
 void measure(const TargetInfo& target, const WorkerSetup& setup, Seconds length, Shares& time,
              Shares& failures) {
-  Bench bench(setup, {}, kDefaultTimeLimit);
-  Ledger found;
-  Ledger tried;
+  Oracle bench(setup, {}, kDefaultTimeLimit);
+  CampaignState found;
+  CampaignState tried;
   Shares spent;
-  std::vector<std::pair<Supplied, Fault>> failed;
+  std::vector<std::pair<Scheduled, Fault>> failed;
   const Deadline end(length);
   std::uint64_t index = 0;
   for (; !end.passed(); ++index) {
-    const Supplied supplied = supply({.forValidators = false}, tried, index);
+    const Scheduled supplied = supply({.forValidators = false}, tried, index);
     ++tried.shapes[static_cast<std::uint32_t>(supplied.traits.to_ulong())];
     Prepared prepared(supplied.testCase);
     const Clock::time_point start = Clock::now();
-    const Trial trial = bench.examine(target, prepared, 0.1);
+    const Verdict trial = bench.examine(target, prepared, 0.1);
     // Confirming hangs would take the whole time.
     if (trial.fault && trial.fault->kind == FaultKind::Hang) continue;
     spent.add(supplied, secondsSince(start));

@@ -39,7 +39,7 @@ class Check : public Subcommand {
 
   [[nodiscard]] Exit checkOne(const Imported& imported) const {
     static const PredicateSet kModelRules = RuleSet::model().rules();
-    const Verdict verdict = check(imported.graph, rules_.rules(imported.version));
+    const Validity verdict = check(imported.graph, rules_.rules(imported.version));
     // Where the model's verdict on a real module differs, the rules that it finds broken.
     std::optional<PredicateSet> model;
     if (imported.version && rules_.bySpecification(imported.version)) {

@@ -7,8 +7,8 @@
 
 #include "cli/inputs.hpp"
 #include "cli/subcommands.hpp"
-#include "harness/campaign.hpp"
-#include "harness/report.hpp"
+#include "harness/campaign/campaign.hpp"
+#include "harness/report/report.hpp"
 
 namespace cfgsmith::cli {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "cli/output.hpp"
 #include "cli/subcommands.hpp"
-#include "harness/versions.hpp"
+#include "harness/report/versions.hpp"
 
 int main(int argc, char** argv) {
   using namespace cfgsmith::cli;

@@ -1,7 +1,7 @@
 #include "cli/output.hpp"
 #include "cli/subcommands.hpp"
-#include "harness/campaign.hpp"
-#include "harness/investigation.hpp"
+#include "harness/campaign/campaign.hpp"
+#include "harness/triage/investigation.hpp"
 
 namespace cfgsmith::cli {
 namespace {
@@ -18,7 +18,7 @@ class Replay : public Subcommand {
   }
 
   Exit run() override {
-    Bench bench({}, {}, timeLimit_.value_or(kDefaultTimeLimit));
+    Oracle bench({}, {}, timeLimit_.value_or(kDefaultTimeLimit));
     Exit worst = Exit::Success;
     for (const std::string& root : folders_) {
       for (const std::filesystem::path& folder : findingFolders(root)) {
@@ -47,11 +47,11 @@ class Replay : public Subcommand {
     return opened_[name];
   }
 
-  Exit replayOne(Bench& bench, const std::filesystem::path& folder) {
+  Exit replayOne(Oracle& bench, const std::filesystem::path& folder) {
     const Finding finding = Finding::load(folder);
     const TargetInfo& target =
         targetFor(finding, folders_.size() == 1 && equivalent(folder, folders_[0]));
-    const Trial trial = replay(bench, target, finding);
+    const Verdict trial = replay(bench, target, finding);
     const std::string verdict = trial.fault
                                     ? fmt::format("still fails ({})", nameOf(trial.fault->kind))
                                 : trial.ran ? "passes"

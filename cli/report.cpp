@@ -1,8 +1,8 @@
-#include "harness/report.hpp"
+#include "harness/report/report.hpp"
 
 #include "cli/output.hpp"
 #include "cli/subcommands.hpp"
-#include "corpus/known_issues.hpp"
+#include "harness/triage/known_issues.hpp"
 
 namespace cfgsmith::cli {
 namespace {

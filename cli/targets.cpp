@@ -1,6 +1,6 @@
 #include "cli/output.hpp"
 #include "cli/subcommands.hpp"
-#include "harness/discovery.hpp"
+#include "harness/execution/discovery.hpp"
 
 namespace cfgsmith::cli {
 namespace {

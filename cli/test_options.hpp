@@ -2,7 +2,7 @@
 
 #include "cli/options.hpp"
 #include "corpus/import.hpp"
-#include "emit/recipe.hpp"
+#include "emit/program/recipe.hpp"
 
 namespace cfgsmith::cli {
 

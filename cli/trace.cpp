@@ -3,7 +3,7 @@
 #include "cli/inputs.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/test_options.hpp"
-#include "emit/interpreter.hpp"
+#include "emit/program/evaluator.hpp"
 #include "emit/test.hpp"
 
 namespace cfgsmith::cli {
@@ -37,7 +37,7 @@ class Trace : public Subcommand {
 
   void printInvocation(const Program& program, std::uint32_t invocation) const {
     print(fmt::format("{}:", invocation));
-    interpret(program, invocation, [&](const Step& step) {
+    evaluate(program, invocation, [&](const Step& step) {
       const std::string label = labelOf(step.function, step.block, step.iterations);
       if (!stepping_) return print(" " + label);
       const auto& [position, x, y, z] = step.registers;

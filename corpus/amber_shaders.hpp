@@ -1,6 +1,6 @@
 #pragma once
 
-#include "emit/spirv_tools.hpp"
+#include "spirv/module.hpp"
 
 namespace cfgsmith {
 

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "corpus/marks.hpp"
+#include "corpus/case_tags.hpp"
 #include "emit/test.hpp"
 
 namespace cfgsmith {
@@ -62,7 +62,7 @@ struct Finding {
   Case source;
   Job job;
   Fault fault;
-  Marks marks;
+  CaseTags marks;
   bool flaky = false;
   std::optional<Divergence> divergence;
 

@@ -9,8 +9,8 @@
 #include "alloy/instance_xml.hpp"
 #include "corpus/amber_shaders.hpp"
 #include "corpus/finding.hpp"
-#include "emit/spirv_graphs.hpp"
 #include "model/graph_json.hpp"
+#include "spirv/graphs.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 

@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 
-#include "emit/spirv_tools.hpp"
 #include "model/graph.hpp"
+#include "spirv/module.hpp"
 
 namespace cfgsmith {
 

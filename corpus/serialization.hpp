@@ -17,9 +17,9 @@ inline void to_json(nlohmann::json& out, const Features& features) { out = featu
 inline void from_json(const nlohmann::json& in, Features& features) {
   features = Features::named(in.get<std::vector<std::string>>());
 }
-inline void to_json(nlohmann::json& out, const Marks& marks) { out = marks.names(); }
-inline void from_json(const nlohmann::json& in, Marks& marks) {
-  marks = Marks::named(in).value_or(Marks());
+inline void to_json(nlohmann::json& out, const CaseTags& marks) { out = marks.names(); }
+inline void from_json(const nlohmann::json& in, CaseTags& marks) {
+  marks = CaseTags::named(in).value_or(CaseTags());
 }
 inline void to_json(nlohmann::json& out, FaultKind kind) { out = nameOf(kind); }
 inline void from_json(const nlohmann::json& in, FaultKind& kind) {

@@ -47,7 +47,7 @@ Group groupIn(SQLite::Statement& row) {
   Group group{text("folder"), text("target")};
   group.fault = {faultKindNamed(text("kind")), text("signature"), value("vague") != 0,
                  text("message")};
-  group.marks = Marks::named(commaSeparated({text("marks")})).value_or(Marks());
+  group.marks = CaseTags::named(commaSeparated({text("marks")})).value_or(CaseTags());
   group.blocks = static_cast<BlockId>(value("blocks"));
   group.flaky = value("flaky") != 0;
   group.reduced = value("reduced") != 0;
@@ -77,8 +77,8 @@ class Store::Database {
     }
   }
 
-  Ledger read() {
-    Ledger ledger;
+  CampaignState read() {
+    CampaignState ledger;
     const SQLite::Transaction snapshot(sqlite_);
     select("groups", [&](auto& row) { ledger.groups.push_back(groupIn(row)); });
     select("totals", [&](auto& row) {
@@ -103,7 +103,7 @@ class Store::Database {
     return ledger;
   }
 
-  void write(const Ledger& ledger) {
+  void write(const CampaignState& ledger) {
     SQLite::Transaction transaction(sqlite_);
     sqlite_.exec("DELETE FROM groups; DELETE FROM totals; DELETE FROM timeline");
     for (const Group& g : ledger.groups) {
@@ -153,7 +153,7 @@ class Store::Database {
 
   SQLite::Database sqlite_;
   std::map<std::string, std::unique_ptr<SQLite::Statement>> inserts_;
-  decltype(Ledger::shapes) writtenShapes_;
+  decltype(CampaignState::shapes) writtenShapes_;
 };
 
 Store::Store(std::filesystem::path folder, Access access) : folder_(std::move(folder)) {
@@ -197,7 +197,7 @@ void Store::commit() {
 }
 
 void Store::absorb(const Store& other) {
-  const Ledger& theirs = other.ledger;
+  const CampaignState& theirs = other.ledger;
   for (const auto& [stream, done] : theirs.progress) {
     if (!ledger.progress.emplace(stream, done).second) {
       throw InputError("{}: its cases ({}) are in the merge already", other.folder_.string(),

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "corpus/ledger.hpp"
+#include "corpus/campaign_state.hpp"
 
 namespace cfgsmith {
 
@@ -17,7 +17,7 @@ class Store {
   Store(std::filesystem::path folder, Access access);
   ~Store();
 
-  Ledger ledger;
+  CampaignState ledger;
 
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
   [[nodiscard]] std::filesystem::path folderOf(const Group& group) const {

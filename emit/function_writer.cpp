@@ -1,8 +1,8 @@
 // One function of a test as SPIR-V. Each block does what interpreter.hpp says it does.
 #include <fmt/format.h>
 
-#include "emit/interpreter.hpp"
 #include "emit/module_writer.hpp"
+#include "emit/program/evaluator.hpp"
 
 namespace cfgsmith {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "emit/program.hpp"
-#include "emit/spirv_builder.hpp"
+#include "emit/program/program.hpp"
+#include "spirv/builder.hpp"
 
 namespace cfgsmith {
 

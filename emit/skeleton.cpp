@@ -1,7 +1,7 @@
 #include "emit/skeleton.hpp"
 
-#include "emit/layout.hpp"
-#include "emit/spirv_builder.hpp"
+#include "emit/program/layout.hpp"
+#include "spirv/builder.hpp"
 
 namespace cfgsmith {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "emit/spirv_tools.hpp"
 #include "model/graph.hpp"
+#include "spirv/module.hpp"
 
 namespace cfgsmith {
 

@@ -1,8 +1,8 @@
 #include "emit/test.hpp"
 
-#include "emit/convergence.hpp"
-#include "emit/interpreter.hpp"
 #include "emit/module_writer.hpp"
+#include "emit/program/convergence.hpp"
+#include "emit/program/evaluator.hpp"
 
 namespace cfgsmith {
 namespace {
@@ -74,7 +74,7 @@ Test makeTest(const Program& program) {
       program.functions[0].storage != Storage::Buffer ? 0 : program.registerCount();
   test.expected.assign(program.homeOffset(homes), test.filler);
   for (std::uint32_t invocation = 0; invocation < test.invocations; ++invocation) {
-    const Registers registers = interpret(program, invocation, [&](const Step& step) {
+    const Registers registers = evaluate(program, invocation, [&](const Step& step) {
       if (step.recorded) test.expected[step.registers[0]] = step.word;
     });
     for (std::uint32_t which = 0; which < homes; ++which) {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "emit/program.hpp"
+#include "emit/program/program.hpp"
 
 namespace cfgsmith {
 

@@ -22,7 +22,7 @@ Generator::Generator(BlockId size, Constraint constraint, const Search& search)
     : judge_(size, std::move(constraint)),
       search_(search),
       random_(search.seed, size),
-      sampler_(size, Style::of(judge_.constraint())),
+      sampler_(size, styleFor(judge_.constraint())),
       seen_(search.all ? ~std::size_t{0} : SeenSet::kExactLimit) {
   if ((judge_.constraint().hold & judge_.constraint().fail).any()) {
     state_ = State::Exhausted;
@@ -33,7 +33,7 @@ Generator::Generator(BlockId size, Constraint constraint, const Search& search)
   }
   // Chance edits seldom break just the right rules in a large graph.
   const bool needsCores = size > kRoomySize || judge_.constraint().unlikely.any();
-  if (needsCores && Style::of(judge_.constraint()).brokenRules) rescuesDue_ = 1;
+  if (needsCores && styleFor(judge_.constraint()).brokenRules) rescuesDue_ = 1;
 }
 
 Generator::~Generator() = default;
@@ -143,7 +143,7 @@ bool Generator::findCores(const Deadline& deadline) {
   // In a cramped graph there are few ways to break a rule, so look where there is more room, once.
   const bool cramped = !guided && judge_.size() < kRoomySize;
   if (!sampler_.cores.empty() || (!guided && judge_.size() == kRoomySize)) return false;
-  if (cramped && (coreGenerator_ || judge_.size() < 8 || !Style::of(constraint).brokenRules))
+  if (cramped && (coreGenerator_ || judge_.size() < 8 || !styleFor(constraint).brokenRules))
     return false;
   if (!coreGenerator_) {
     const Constraint guide{

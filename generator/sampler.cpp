@@ -1,9 +1,17 @@
 #include "generator/sampler.hpp"
 
 #include "generator/edits.hpp"
-#include "generator/grower.hpp"
+#include "generator/growth/grower.hpp"
 
 namespace cfgsmith {
+
+Style styleFor(const Constraint& constraint) {
+  const auto wanted = namesOf(constraint.hold | constraint.likely);
+  const auto wants = [&](std::string_view name) { return std::ranges::count(wanted, name) > 0; };
+  return {wants("Vibrant"), wants("MoreInteresting"), wants("AllReachable"),
+          ((constraint.fail | constraint.unlikely) & ~withRole(Role::Shape)).any(),
+          std::min(constraint.maxSuccessors, wants("Vibrant") ? 3 : kMaxSuccessors)};
+}
 
 Sampler::Method Sampler::chooseMethod(Random& random) const {
   // A method that pays at all keeps a fair share, since each reaches graphs that the others miss.

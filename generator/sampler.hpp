@@ -1,9 +1,12 @@
 #pragma once
 
-#include "generator/policy.hpp"
+#include "alloy/constraint.hpp"
+#include "generator/growth/policy.hpp"
 #include "generator/pool.hpp"
 
 namespace cfgsmith {
+
+Style styleFor(const Constraint& constraint);
 
 // Proposes candidates of one size in several ways, and favours the ways that pay.
 class Sampler {

@@ -74,7 +74,7 @@ std::vector<Failure> explain(const Graph& graph, const PredicateSet& asked) {
   });
 }
 
-Verdict check(const Graph& graph, const RuleSet& rules) {
+Validity check(const Graph& graph, const RuleSet& rules) {
   static const PredicateSet kShapes = withRole(Role::Shape);
   const PredicateSet failed = failing(graph, rules.valid() | kShapes);
   const PredicateSet broken = failed & rules.rules();

@@ -22,7 +22,7 @@ struct Failure {
 
 std::vector<Failure> explain(const Graph& graph, const PredicateSet& asked);
 
-struct Verdict {
+struct Validity {
   PredicateSet broken;
   PredicateSet unclear;  // Only if nothing is broken.
   PredicateSet unmet;
@@ -30,6 +30,6 @@ struct Verdict {
   [[nodiscard]] bool valid() const { return broken.none(); }
 };
 
-Verdict check(const Graph& graph, const RuleSet& rules);
+Validity check(const Graph& graph, const RuleSet& rules);
 
 }  // namespace cfgsmith

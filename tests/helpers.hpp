@@ -11,7 +11,7 @@
 #include <optional>
 #include <set>
 
-#include "harness/worker.hpp"
+#include "harness/execution/worker.hpp"
 #include "model/check.hpp"
 #include "model/graph_json.hpp"
 #include "support/random.hpp"

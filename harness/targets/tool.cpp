@@ -6,8 +6,8 @@
 #include <regex>
 #include <spirv/unified1/spirv.hpp>
 
-#include "harness/expectation.hpp"
-#include "harness/signature.hpp"
+#include "harness/oracle/expectation.hpp"
+#include "harness/targets/signature.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 

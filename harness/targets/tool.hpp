@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/target.hpp"
+#include "harness/targets/target.hpp"
 #include "support/process.hpp"
 
 namespace cfgsmith {

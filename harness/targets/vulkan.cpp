@@ -1,7 +1,7 @@
 // Everything but the pipeline is made once, so that a test costs little more than its compilation.
 #include <cstring>
 
-#include "harness/targets/vulkan_device.hpp"
+#include "runner/vulkan_device.hpp"
 #include "support/error.hpp"
 
 namespace cfgsmith {

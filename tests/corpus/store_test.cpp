@@ -1,6 +1,6 @@
 #include "corpus/store.hpp"
-#include "corpus/known_issues.hpp"
-#include "harness/report.hpp"
+#include "harness/report/report.hpp"
+#include "harness/triage/known_issues.hpp"
 #include "tests/helpers.hpp"
 
 namespace cfgsmith::test {
@@ -15,7 +15,7 @@ Finding wrongResult(const char* notation, const Features& features = {}) {
           source,
           {makeTest(makeProgram(source.recipe))},
           {FaultKind::WrongResult, "", true, "'); DROP TABLE groups; <script>alert(1)</script>"},
-          Marks::of(source.recipe, {})};
+          CaseTags::of(source.recipe, {})};
 }
 
 void add(Store& store, const Finding& finding) {
@@ -55,7 +55,7 @@ TEST_CASE("Alike findings share a group, filed under the smallest", "[corpus]") 
 TEST_CASE("Shapes that differ only in how a branch is written are one bug", "[corpus]") {
   const auto explains = [](const std::vector<std::string>& small,
                            const std::vector<std::string>& large) {
-    return Marks::named(small).value().explain(Marks::named(large).value());
+    return CaseTags::named(small).value().explain(CaseTags::named(large).value());
   };
   CHECK(explains({"loop", "conditional-exit", "return-in-loop"},
                  {"loop", "selection", "selection-in-loop", "return-in-loop"}));
@@ -68,13 +68,13 @@ TEST_CASE("Crashes in several places are one group if they need one unusual shap
   const auto groupsOf =
       [](const std::vector<std::pair<const char*, std::vector<std::string>>>& crashes,
          bool lastIsReduced = true) {
-        Ledger ledger;
+        CampaignState ledger;
         std::vector<std::string> superseded;
         for (const auto& [signature, marks] : crashes) {
           ledger.add({signature,
                       "vulkan",
                       {FaultKind::Crash, signature},
-                      Marks::named(marks).value(),
+                      CaseTags::named(marks).value(),
                       5,
                       false,
                       lastIsReduced || signature != crashes.back().first},

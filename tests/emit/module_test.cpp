@@ -1,12 +1,12 @@
 #include "emit/amber.hpp"
-#include "emit/interpreter.hpp"
 #include "emit/module_writer.hpp"
 #include "emit/picture.hpp"
+#include "emit/program/evaluator.hpp"
 #include "emit/skeleton.hpp"
-#include "emit/spirv_graphs.hpp"
-#include "harness/expectation.hpp"
-#include "harness/machine.hpp"
+#include "harness/oracle/expectation.hpp"
 #include "model/canonical.hpp"
+#include "spirv/graphs.hpp"
+#include "spirv/interpreter.hpp"
 #include "tests/helpers.hpp"
 
 namespace cfgsmith::test {
@@ -25,7 +25,7 @@ Recipe randomRecipe(Random& random, bool portable = false) {
 
 std::vector<std::string> pathOf(const Program& program, std::uint32_t invocation) {
   std::vector<std::string> labels;
-  interpret(program, invocation, [&](const Step& step) {
+  evaluate(program, invocation, [&](const Step& step) {
     labels.push_back(labelOf(step.function, step.block, step.iterations));
   });
   return labels;
@@ -60,7 +60,7 @@ TEST_CASE("Every mix of features gives a valid module that computes its expected
     REQUIRE(outputError(withoutReconvergenceMode(test.module)).value_or("") == "");
     REQUIRE(test.workgroupSize <= 128);
     REQUIRE(test.invocations % test.workgroupSize == 0);
-    const Outcome outcome = runOnMachine(test);
+    const Outcome outcome = interpretModule(test);
     if (outcome.status == Outcome::Status::Skipped &&
         (test.features.has(Feature::Barriers) || test.features.has(Feature::Ballots)))
       continue;
@@ -92,7 +92,7 @@ TEST_CASE("The paths take every edge that leads to a return", "[emit]") {
     std::set<std::pair<BlockId, BlockId>> taken;
     for (std::uint32_t invocation = 0; invocation < program.invocations(); ++invocation) {
       BlockId from = kNoBlock;
-      interpret(program, invocation, [&](const Step& step) {
+      evaluate(program, invocation, [&](const Step& step) {
         taken.emplace(std::exchange(from, step.block), step.block);
       });
     }
@@ -188,7 +188,7 @@ TEST_CASE("The expected result catches retargeted edges and swapped phi operands
     if (!isPhi) test.module[word] = random.pick(labels);
     if (test.module == original) continue;
     ++changes;
-    caught += runOnMachine(test).words != test.expected ? 1 : 0;
+    caught += interpretModule(test).words != test.expected ? 1 : 0;
   }
   WARN("caught " << caught << " of " << changes << " changes");
   REQUIRE(caught > changes * 95 / 100);

@@ -87,7 +87,7 @@ TEST_CASE("Every way of asking finds the same graphs", "[generator]") {
 
 TEST_CASE("Sampling alone reaches all 339 six-block graphs", "[generator]") {
   const Constraint constraint = where(kDefaultFormula);
-  Sampler sampler(6, Style::of(constraint));
+  Sampler sampler(6, styleFor(constraint));
   Random random(12);
   std::set<std::uint64_t> seen;
   for (int round = 0; round < 2'000'000 && seen.size() < 339; ++round) {

@@ -1,5 +1,5 @@
 
-#include "harness/bench.hpp"
+#include "harness/oracle/oracle.hpp"
 #include "tests/helpers.hpp"
 
 namespace cfgsmith::test {
@@ -17,12 +17,12 @@ Case featureCase(std::size_t feature, const char* notation = kOrdinary) {
 void requireEveryFeaturePasses(const std::string& name, const char* notation,
                                std::size_t mostSkipped) {
   const TargetInfo target = openTargets({name}, workerSetup()).at(0);
-  Bench bench(workerSetup(), {}, Seconds(30));
+  Oracle bench(workerSetup(), {}, Seconds(30));
   std::size_t skipped = 0;
   for (std::size_t feature = 0; feature < kFeatures.size(); ++feature) {
     const Case source = featureCase(feature, notation);
     Prepared prepared(source);
-    const Trial trial = bench.examine(target, prepared);
+    const Verdict trial = bench.examine(target, prepared);
     INFO(kFeatures[feature].name << " on " << name << ": "
                                  << (trial.fault ? trial.fault->message : trial.note));
     CHECK_FALSE(trial.fault);

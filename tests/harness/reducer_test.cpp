@@ -1,4 +1,4 @@
-#include "harness/generaliser.hpp"
+#include "harness/triage/trigger_search.hpp"
 #include "tests/helpers.hpp"
 
 namespace cfgsmith::test {
@@ -10,7 +10,7 @@ Reduction reductionOf(std::function<bool(const Case&)> stillFails) {
 }
 
 bool hasMarks(const Case& candidate, const std::vector<std::string>& names) {
-  return Marks::named(names).value().within(Marks::of(candidate.recipe, candidate.passes));
+  return CaseTags::named(names).value().within(CaseTags::of(candidate.recipe, candidate.passes));
 }
 
 // The shapes of some random cases that have the bug, once they are reduced.

@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "harness/investigation.hpp"
-#include "harness/machine.hpp"
+#include "harness/triage/investigation.hpp"
+#include "spirv/interpreter.hpp"
 #include "tests/helpers.hpp"
 
 namespace cfgsmith::test {
@@ -50,7 +50,7 @@ TEST_CASE("Each regression's test is valid, and gives its expected result", "[ha
                                                              : Expectation::Must::Accept));
     } else if (!test.features.has(Feature::Ballots)) {
       CHECK_FALSE(validationError(test.module));
-      CHECK(runOnMachine(test).words == test.expected);
+      CHECK(interpretModule(test).words == test.expected);
     }
   }
 }
@@ -58,7 +58,7 @@ TEST_CASE("Each regression's test is valid, and gives its expected result", "[ha
 TEST_CASE("Each regression fails and passes on the versions that it lists",
           "[harness][driver][regressions]") {
   const std::vector<TargetInfo> targets = everyTargetHere();
-  Bench bench(workerSetup(), targets, Seconds(0.5));
+  Oracle bench(workerSetup(), targets, Seconds(0.5));
   int replayed = 0;
   for (const std::filesystem::path& folder : findingFolders(sourcePath("corpus/regressions"))) {
     const Finding finding = Finding::load(folder);
@@ -71,7 +71,7 @@ TEST_CASE("Each regression fails and passes on the versions that it lists",
       if (unnumbered ? family != finding.target : !fails && !anyNames(versions["passes"], target))
         continue;
       INFO(folder.filename() << " on " << target.description.version);
-      const Trial trial = replay(bench, target, finding);
+      const Verdict trial = replay(bench, target, finding);
       CHECK(trial.ran);
       if (!unnumbered && !contains(target.description.version, "SwiftShader"))
         CHECK(trial.fault.has_value() == fails);

@@ -10,7 +10,7 @@ namespace cfgsmith::test {
 TEST_CASE("The model's rules agree with Alloy, predicate by predicate", "[model]") {
   for (const auto& [graph, falsePredicates] : alloyVerdicts()) {
     INFO(toJson(graph));
-    const Verdict verdict = check(graph, RuleSet::model());
+    const Validity verdict = check(graph, RuleSet::model());
     REQUIRE(names(verdict.broken | verdict.unmet) == falsePredicates);
   }
 }
@@ -59,7 +59,7 @@ TEST_CASE("A failure in a large graph is reported in the user's numbering", "[mo
 
 TEST_CASE("The model and the specification differ where they are known to", "[model]") {
   const auto verdict = [](const char* notation, const RuleSet& rules) -> std::string {
-    const Verdict result = check(graphOf(notation), rules);
+    const Validity result = check(graphOf(notation), rules);
     return !result.valid() ? "invalid" : result.unclear.any() ? "unclear" : "valid";
   };
   const std::vector<std::array<const char*, 4>> cases{
@@ -102,7 +102,7 @@ TEST_CASE("The specification's rules agree with the maintainers on public report
     const auto report = nlohmann::json::parse(line);
     if (report["expected"] == "unknown") continue;
     INFO(line);
-    const Verdict verdict = check(graphFromJson(report), RuleSet::specification());
+    const Validity verdict = check(graphFromJson(report), RuleSet::specification());
     CHECK(verdict.valid() == (report["expected"] == "valid"));
     CHECK(verdict.unclear.none());
     ++judged;

@@ -1,0 +1,51 @@
+#include "emit/program/features.hpp"
+
+#include <algorithm>
+
+#include "support/error.hpp"
+#include "support/spelling.hpp"
+
+namespace cfgsmith {
+
+Features Features::named(const std::vector<std::string>& names) {
+  const std::vector<std::string_view> known = namesIn(kFeatures);
+  Bits bits;
+  for (const std::string& name : names) {
+    const auto found = std::ranges::find(known, name);
+    if (found == known.end())
+      throw InputError("'{}' is not a test feature{}", name, suggestion(name, known));
+    bits.set(static_cast<std::size_t>(found - known.begin()));
+  }
+  return bits;
+}
+
+Features Features::draw(Random& random, bool portableOnly) {
+  Bits bits;
+  for (std::size_t index = 0; index < bits.size(); ++index) {
+    bits[index] =
+        random.percent(kFeatures[index].percent) && (kFeatures[index].portable || !portableOnly);
+  }
+  return Features(bits).consistent();
+}
+
+std::vector<std::string> Features::names() const {
+  std::vector<std::string> result;
+  for (std::size_t index = 0; index < bits_.size(); ++index) {
+    if (bits_[index]) result.emplace_back(kFeatures[index].name);
+  }
+  return result;
+}
+
+Features Features::consistent() const {
+  using enum Feature;
+  Features result = *this;
+  if (has(Kill) || has(Terminate) || has(Demote)) result.set(Fragment);
+  // A fragment may be shaded twice, so it can keep no state in a buffer.
+  if (result.has(Fragment)) result = result.without({BufferState, Workgroups, Barriers, Ballots});
+  if (has(Phi)) result.set(BufferState, false);
+  if (has(Rotation) || has(DominatingUses) || has(Calls) || result.has(Barriers))
+    result.set(Values);
+  return result;
+}
+
+}  // namespace cfgsmith

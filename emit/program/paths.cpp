@@ -1,0 +1,214 @@
+// Chooses each invocation's path: together they take every edge that can be taken, and go round
+// loops no, one and many times.
+#include "emit/program/evaluator.hpp"
+
+namespace cfgsmith {
+namespace {
+
+constexpr std::uint32_t kInvocations = 64;
+constexpr std::uint32_t kMostInvocations = 1024;
+// Well within the buffer size that Vulkan guarantees, and the offsets that Amber reads exactly.
+constexpr std::size_t kMostWords = 1 << 21;
+// Ballots name an invocation by one bit of a word.
+constexpr std::uint32_t kBallotWorkgroup = 32;
+
+// What the planner knows of one function.
+struct Map {
+  Adjacency backwards;
+  std::vector<bool> repeats;  // Whether going there can stay in a loop.
+  std::vector<std::pair<BlockId, std::uint32_t>> edgesToTake;
+  Adjacency timesTaken;
+  std::vector<BlockId> toCall;
+
+  explicit Map(const Function& function) : timesTaken(function.graph.size()) {
+    const Graph& graph = function.graph;
+    const Adjacency open = function.openEdges();
+    backwards = reversed(open);
+    BlockList latches;
+    BlockList calls;
+    std::vector<bool> passed(graph.size());
+    const BlockList order = reversePostorder(open, graph.entry);
+    for (const BlockId id : order) {
+      passed[id] = true;
+      timesTaken[id].resize(graph[id].succ.size());
+      if (function.plans[id].calls) calls.push_back(id);
+      for (std::uint32_t slot = 0; slot < graph[id].succ.size(); ++slot) {
+        const BlockId to = graph[id].succ[slot];
+        if (passed[to]) latches.push_back(id);
+        if (function.plans[id].decider == Decider::Steered && function.toReturn[to] != kNoBlock)
+          edgesToTake.emplace_back(id, slot);
+      }
+    }
+    toCall = distancesFrom(backwards, calls);
+    for (const BlockId distance : distancesFrom(backwards, latches))
+      repeats.push_back(distance != kNoBlock);
+    for (const BlockId id : order) {
+      if (graph[id].kind == Kind::Loop) repeats[graph[id].merge] = false;
+    }
+  }
+};
+
+class Planner {
+ public:
+  Planner(const Program& program, std::uint64_t seed) : program_(program), random_(seed, 100) {
+    for (const Function& function : program.functions) maps_.emplace_back(function);
+  }
+
+  // Follows `given`, or plans a path of its own without it. Returns the choices made.
+  Choices walk(const Choices* given) {
+    constexpr std::array<std::uint32_t, 8> kWhims{0, 2, 4, 6, 8, 12, 16, 24};
+    given_ = given;
+    made_.clear();
+    decisions.clear();
+    whims_ = given != nullptr ? 0 : random_.pick(kWhims);
+    lingers_ = random_.oneIn(2);
+    aiming_ = given == nullptr && aim();
+    decisions.resize(Evaluator(program_, 0, *this).run()[0]);
+    return made_;
+  }
+
+  // Picks an edge that no path has taken. Each gets one attempt, as a counted loop may bar the way.
+  bool aim() {
+    for (goalFunction_ = 0; goalFunction_ < maps_.size(); ++goalFunction_) {
+      Map& map = maps_[goalFunction_];
+      while (!map.edgesToTake.empty()) {
+        goal_ = map.edgesToTake.back();
+        map.edgesToTake.pop_back();
+        if (map.timesTaken[goal_.first][goal_.second] > 0) continue;
+        toGoal_ = distancesFrom(map.backwards, {&goal_.first, 1});
+        stepsLeft_ = 16 + 2 * toGoal_.size();
+        return true;
+      }
+    }
+    return false;
+  }
+
+  [[nodiscard]] bool covered() const {
+    return std::ranges::all_of(maps_, [](const Map& map) {
+      return std::ranges::all_of(
+          map.edgesToTake, [&](auto edge) { return map.timesTaken[edge.first][edge.second] > 0; });
+    });
+  }
+
+  void onStep(const Step&) {}
+
+  std::uint32_t decision(std::uint32_t function, BlockId block, std::uint32_t position) {
+    const std::uint32_t slot = choose(function, block);
+    ++maps_[function].timesTaken[block][slot];
+    made_.push_back(slot);
+    decisions.resize(position);
+    return decisions.emplace_back(program_.functions[function].plans[block].decisions[slot]);
+  }
+
+  Words decisions;  // Of the last walk, by position.
+
+ private:
+  std::uint32_t choose(std::uint32_t index, BlockId block) {
+    const Function& function = program_.functions[index];
+    const Map& map = maps_[index];
+    const auto& succ = function.graph[block].succ;
+    const auto cheapest = [&](auto cost) {
+      std::uint32_t best = 0;
+      std::uint64_t lowest = ~std::uint64_t{0};
+      for (std::uint32_t slot = 0; slot < succ.size(); ++slot) {
+        if (function.toReturn[succ[slot]] == kNoBlock) continue;
+        if (const std::uint64_t price = cost(slot); price < lowest)
+          std::tie(best, lowest) = std::pair(slot, price);
+      }
+      return best;
+    };
+    if (given_ != nullptr && made_.size() < given_->size()) {
+      const std::uint32_t slot = (*given_)[made_.size()];
+      if (slot < succ.size() && function.toReturn[succ[slot]] != kNoBlock) return slot;
+    }
+    aiming_ = aiming_ && stepsLeft_-- > 0;
+    if (aiming_ && index == goalFunction_ && block == goal_.first) {
+      aiming_ = false;
+      return goal_.second;
+    }
+    if (aiming_ && index <= goalFunction_) {
+      const auto& distance = index == goalFunction_ ? toGoal_ : map.toCall;
+      return cheapest([&](std::uint32_t slot) { return distance[succ[slot]]; });
+    }
+    if (whims_ > 0) {
+      --whims_;
+      const bool stays = lingers_ && !random_.oneIn(6);
+      return cheapest([&](std::uint32_t slot) {
+        return random_.below(256) + (stays && !map.repeats[succ[slot]] ? 256 : 0);
+      });
+    }
+    // On the way out of a large graph, new edges come free, and each can be new only once.
+    return cheapest([&](std::uint32_t slot) -> std::uint64_t {
+      return given_ == nullptr && map.timesTaken[block][slot] == 0
+                 ? 0
+                 : 1 + std::uint64_t{function.toReturn[succ[slot]]};
+    });
+  }
+
+  const Program& program_;
+  Random random_;
+  std::vector<Map> maps_;
+  const Choices* given_ = nullptr;
+  Choices made_;
+  std::uint32_t whims_ = 0;
+  bool lingers_ = false;
+  bool aiming_ = false;
+  std::size_t goalFunction_ = 0;
+  std::pair<BlockId, std::uint32_t> goal_;
+  std::vector<BlockId> toGoal_;
+  std::size_t stepsLeft_ = 0;
+};
+
+std::uint32_t workgroupSizeFor(const Recipe& recipe) {
+  const std::uint32_t largest =
+      recipe.features.has(Feature::Ballots) ? kBallotWorkgroup : kInvocations;
+  if (!recipe.choices.empty()) {
+    const auto count = static_cast<std::uint32_t>(recipe.choices.size());
+    std::uint32_t size = std::min(count, largest);
+    while (count % size != 0) --size;
+    return size;
+  }
+  if (recipe.features.has(Feature::Lockstep)) return 4;
+  constexpr std::array<std::uint32_t, 6> kSizes{1, 3, 8, 13, 32, 128};
+  const std::uint32_t drawn = Random(recipe.seed, 101).pick(kSizes);
+  if (!recipe.features.has(Feature::Workgroups)) return largest;
+  return recipe.features.has(Feature::Ballots) ? std::min(drawn, largest) : drawn;
+}
+
+}  // namespace
+
+void planPaths(const Recipe& recipe, Program& program) {
+  const auto canReturn = [](const Function& function) {
+    return function.toReturn[function.graph.entry] != kNoBlock;
+  };
+  if (!std::ranges::all_of(program.functions, canReturn)) {
+    program.decisions = {0};
+    return;
+  }
+  program.workgroupSize = workgroupSizeFor(recipe);
+  const bool lockstep = recipe.features.has(Feature::Lockstep);
+  const std::uint32_t fewest = kInvocations * (recipe.features.has(Feature::Workgroups) ? 3 : 1);
+  Planner planner(program, recipe.seed);
+  std::vector<Words> rows;
+  const auto enough = [&] {
+    if (!recipe.choices.empty()) return rows.size() == recipe.choices.size();
+    return rows.size() >= fewest && rows.size() % program.workgroupSize == 0 &&
+           (rows.size() >= kMostInvocations || rows.size() * program.stride > kMostWords ||
+            planner.covered());
+  };
+  while (!enough()) {
+    const bool follows = lockstep && rows.size() % program.workgroupSize != 0;
+    const Choices* given = follows                  ? &program.choices.back()
+                           : recipe.choices.empty() ? nullptr
+                                                    : &recipe.choices[rows.size()];
+    program.choices.push_back(planner.walk(given));
+    rows.push_back(planner.decisions);
+    program.stride = std::max(program.stride, static_cast<std::uint32_t>(rows.back().size()) + 1);
+  }
+  program.decisions.resize(program.rowWords());
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    std::ranges::copy(rows[row], &program.decisions[row * program.stride]);
+  }
+}
+
+}  // namespace cfgsmith

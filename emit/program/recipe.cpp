@@ -1,0 +1,118 @@
+#include "emit/program/recipe.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "generator/growth/grower.hpp"
+#include "model/analysis.hpp"
+#include "model/check.hpp"
+#include "model/graph_json.hpp"
+#include "spirv/builder.hpp"
+#include "support/error.hpp"
+
+namespace cfgsmith {
+namespace {
+
+Graph growCompanion(BlockId mostBlocks, Random& random) {
+  while (true) {
+    const BlockId size = random.between(1, mostBlocks);
+    Graph graph =
+        grow(size, Policy::draw({.vibrant = true, .maxSuccessors = 3}, size, random), random);
+    if (terminates(graph) && clearlyValid(graph, kNewestSpirv)) return graph;
+  }
+}
+
+// The extra rules of SPV_KHR_maximal_reconvergence.
+bool allowsMaximalReconvergence(const Graph& graph) {
+  return matches(graph, withRole(Role::Version16Rule)) && analyse(graph, [](auto& g, auto) {
+           const auto joins =
+               g.loops | g.merge(g.headers) | g.continueTargets() | g.switchTargets();
+           return !(g.blocks - joins).any([&](BlockId block) {
+             return !g.pred[block].atMostOne();
+           });
+         });
+}
+
+}  // namespace
+
+Recipe Recipe::of(Graph graph, Features features, SpirvVersion version, std::uint64_t seed) {
+  constexpr BlockId kLargestCompanion = 8;
+  constexpr SpirvVersion kOldestWithSubgroups{3};
+  const BlockId companionSize = std::clamp(graph.size() - 1, 1U, kLargestCompanion);
+  Recipe recipe{{std::move(graph)}, features.consistent(), version, seed};
+  if (recipe.features.has(Feature::Calls)) {
+    Random random(seed, 0);
+    for (std::uint32_t companions = random.between(1, 2); companions > 0; --companions) {
+      recipe.functions.push_back(growCompanion(companionSize, random));
+    }
+    std::swap(recipe.functions[0], random.pick(recipe.functions));
+  }
+  if (recipe.features.has(Feature::Ballots)) {
+    recipe.features.set(Feature::Ballots, recipe.isConsistent());
+    recipe.version = std::max(version, kOldestWithSubgroups);
+  }
+  static const PredicateSet kNewestOnly = withRole(Role::Version16Rule);
+  if (version == kNewestSpirv && !std::ranges::all_of(recipe.functions, [](const Graph& function) {
+        return matches(function, kNewestOnly);
+      })) {
+    --recipe.version.minor;
+  }
+  return recipe;
+}
+
+const Graph& Recipe::subject() const {
+  return *std::ranges::max_element(functions, {}, &Graph::size);
+}
+
+std::uint32_t Recipe::tagOf(std::size_t function, BlockId block) const {
+  return function < tags.size() && block < tags[function].size()
+             ? tags[function][block]
+             : static_cast<std::uint32_t>(function) * kMaxBlocks + block;
+}
+
+bool Recipe::isConsistent() const {
+  return !features.has(Feature::Ballots) ||
+         std::ranges::all_of(functions, allowsMaximalReconvergence);
+}
+
+std::string describe(const Recipe& recipe) {
+  const std::vector<std::string> names = recipe.features.names();
+  return fmt::format(
+      "Made by cfgsmith from the graph {}\nFeatures: {}. Test seed: {}.", toJson(recipe.subject()),
+      names.empty() ? "none" : fmt::format("{}", fmt::join(names, ", ")), recipe.seed);
+}
+
+bool terminates(const Graph& graph) {
+  const BlockList live = reversePostorder(branchEdges(graph), graph.entry);
+  return std::ranges::any_of(live, [&](BlockId block) { return graph[block].succ.empty(); });
+}
+
+bool clearlyValid(const Graph& graph, SpirvVersion version) {
+  static const PredicateSet kNewest = RuleSet::specification(kNewestSpirv).valid();
+  static const PredicateSet kOlder = RuleSet::specification().valid();
+  return matches(graph, version == kNewestSpirv ? kNewest : kOlder);
+}
+
+Choices choicesAlong(const Graph& graph, const std::vector<BlockId>& path) {
+  if (path.empty() || path[0] != graph.entry) {
+    throw InputError("the path must start at the entry, block {}", graph.entry);
+  }
+  Choices choices;
+  for (std::size_t step = 1; step < path.size(); ++step) {
+    const Block& from = graph[path[step - 1]];
+    const auto* const slot = std::ranges::find(from.succ, path[step]);
+    if (slot == from.succ.end()) {
+      throw InputError("the path goes from block {} to block {}, which is not a branch",
+                       path[step - 1], path[step]);
+    }
+    if (from.succ.size() > 1 || endsInSwitch(from)) {
+      choices.push_back(static_cast<std::uint32_t>(slot - from.succ.begin()));
+    }
+  }
+  if (!graph[path.back()].succ.empty())
+    throw InputError("the path ends at block {}, which does not return", path.back());
+  return choices;
+}
+
+}  // namespace cfgsmith

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "emit/program/features.hpp"
+#include "model/graph.hpp"
+#include "model/predicate.hpp"
+
+namespace cfgsmith {
+
+// The successor that an invocation takes at each branch that it steers, by position in `succ`.
+// When they run out, it heads for the nearest return.
+using Choices = std::vector<std::uint32_t>;
+
+// All that decides a test.
+struct Recipe {
+  std::vector<Graph> functions;  // The entry point first; each calls the next. All must be valid.
+  Features features;
+  SpirvVersion version;
+  std::uint64_t seed = 0;
+  std::vector<Choices> choices;  // One per invocation; if empty, they are planned.
+
+  // By function and block. What a block does follows from the seed and its tag, so it stays the
+  // same when others are removed. A block without one goes by its place.
+  std::vector<std::vector<std::uint32_t>> tags;
+
+  // Adds callers and callees if the features ask for calls, and drops what the graph cannot have.
+  static Recipe of(Graph graph, Features features, SpirvVersion version, std::uint64_t seed);
+
+  // The largest function: the graph that a finding is filed under.
+  [[nodiscard]] const Graph& subject() const;
+  [[nodiscard]] std::uint32_t tagOf(std::size_t function, BlockId block) const;
+  // Whether its graphs can have its features.
+  [[nodiscard]] bool isConsistent() const;
+};
+
+// Its graph, features and seed, as lines for a comment.
+std::string describe(const Recipe& recipe);
+
+// Whether some path of branches leads from the entry to a return.
+bool terminates(const Graph& graph);
+
+// Whether the specification clearly allows the graph, so that a driver must handle it.
+bool clearlyValid(const Graph& graph, SpirvVersion version = {});
+
+// The choices that follow these blocks. Throws an InputError unless they are a path from the entry.
+Choices choicesAlong(const Graph& graph, const std::vector<BlockId>& path);
+
+}  // namespace cfgsmith

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "corpus/campaign_state.hpp"
+
+namespace cfgsmith {
+
+// How likely a test is to show a bug that the campaign has not found, relative to other tests.
+double priorityOf(const TraitSet& traits, const CaseTags& marks, const CampaignState& ledger);
+
+}  // namespace cfgsmith

@@ -1,0 +1,116 @@
+#include "harness/campaign/scheduler.hpp"
+
+#include "generator/edits.hpp"
+#include "harness/campaign/priority.hpp"
+#include "model/canonical.hpp"
+#include "model/check.hpp"
+
+namespace cfgsmith {
+namespace {
+
+// Most bugs fit in a dozen blocks, and compile time grows faster than size.
+BlockId drawSize(Random& random) {
+  constexpr std::array<BlockId, 8> kLargest{8, 10, 12, 14, 18, 24, 24, 40};
+  return random.between(5, random.pick(kLargest));
+}
+
+Graph drawGraph(const SchedulerOptions& options, BlockId size, Random& random) {
+  if (!options.corpus.empty()) return random.pick(options.corpus);
+  const Style style{.vibrant = random.oneIn(2),
+                    .allReachable = !random.oneIn(4),
+                    .maxSuccessors = random.oneIn(8) ? 7U : 4U};
+  return Sampler(size, style).propose(Sampler::Grow, random);
+}
+
+// Edits that keep a graph valid lead to the shapes that no source language gives.
+void wander(Graph& graph, std::uint32_t edits, Random& random) {
+  for (; edits > 0; --edits) {
+    Graph changed = graph;
+    editSome(changed, random);
+    if (clearlyValid(changed)) graph = std::move(changed);
+  }
+}
+
+// A validator has little trouble with a graph that breaks many rules.
+Graph nearMiss(const Graph& graph, Random& random) {
+  static const PredicateSet kRules = RuleSet::specification().rules();
+  Graph changed = graph;
+  editSome(changed, random);
+  if (failing(changed, kRules).count() <= 1) return changed;
+  changed = graph;
+  edit(changed, random);
+  return changed;
+}
+
+std::vector<std::string> drawPasses(Random& random) {
+  const auto steps = optimiserSteps();
+  if (random.oneIn(3)) return {std::string(steps[random.oneIn(3) ? 1 : 0])};
+  std::vector<std::string> passes(random.between(1, 8));
+  for (std::string& pass : passes) pass = random.pick(steps.subspan(2));
+  return passes;
+}
+
+Scheduled describeCase(Case testCase, bool isTest) {
+  const TraitSet traits = traitsOf(testCase.recipe);
+  const CaseTags marks(traits, testCase.recipe.features, testCase.passes);
+  return {std::move(testCase), isTest, traits, marks};
+}
+
+Scheduled testOf(Graph graph, const SchedulerOptions& options, Random& random) {
+  // A plain test now and then keeps findings that need no feature easy to see.
+  Features features = random.oneIn(6) ? Features{} : Features::draw(random, false);
+  if (random.oneIn(2))
+    features.set(Feature::Phi, features.has(Feature::Phi) || features == Features());
+  if (options.features) features = features.bits() & options.features->bits();
+  const SpirvVersion version{random.oneIn(2) ? 0 : random.below(kNewestSpirv.minor + 1)};
+  return describeCase(
+      {Recipe::of(std::move(graph), features, version, random.next()), drawPasses(random)}, true);
+}
+
+Scheduled skeletonOf(Graph graph, Random& random) {
+  return describeCase({{{std::move(graph)}, {}, random.oneIn(8) ? kNewestSpirv : SpirvVersion()}},
+                      false);
+}
+
+}  // namespace
+
+Scheduled supply(const SchedulerOptions& options, const CampaignState& ledger,
+                 std::uint64_t index) {
+  // A validator costs a hundredth of a driver, so once drivers have had a start it gets the most.
+  constexpr std::uint64_t kEvenCases = 1000;
+  constexpr int kCandidates = 8;
+  Random random(options.seed, index);
+  if (index < options.corpus.size()) {
+    const Graph& graph = options.corpus[index];
+    return options.forCompilers && clearlyValid(graph) ? testOf(graph, options, random)
+                                                       : skeletonOf(graph, random);
+  }
+  const bool isTest =
+      options.forCompilers && (!options.forValidators || random.oneIn(index < kEvenCases ? 2 : 12));
+  const BlockId size = options.blocks.value_or(drawSize(random));
+  if (!isTest) {
+    Graph graph = drawGraph(options, size, random);
+    if (random.oneIn(4)) wander(graph, 4, random);
+    return skeletonOf(canonical(random.oneIn(5) ? graph : nearMiss(graph, random)), random);
+  }
+  std::optional<Scheduled> chosen;
+  double totalAppeal = 0;
+  for (int candidates = 0, tries = 0; candidates < kCandidates; ++tries) {
+    Graph graph = drawGraph(options, size, random);
+    if (random.oneIn(2)) wander(graph, random.between(2, 24), random);
+    // A test that cannot end is only compiled, which finds less.
+    if (!terminates(graph) && tries < 4 * kCandidates && !random.oneIn(8)) continue;
+    if (!clearlyValid(graph)) {
+      if (tries < 8 * kCandidates) continue;
+      return chosen ? std::move(*chosen) : skeletonOf(std::move(graph), random);
+    }
+    Scheduled candidate = testOf(canonical(graph), options, random);
+    const double appeal = priorityOf(candidate.traits, candidate.marks, ledger);
+    totalAppeal += appeal;
+    if (random.fraction() * totalAppeal <= appeal) chosen = std::move(candidate);
+    ++candidates;
+  }
+  return std::move(*chosen);
+}
+
+}  // namespace cfgsmith

@@ -1,0 +1,171 @@
+#include "harness/reduce/reducer.hpp"
+
+#include <absl/container/flat_hash_set.h>
+
+#include "harness/reduce/shrink.hpp"
+#include "model/canonical.hpp"
+
+namespace cfgsmith {
+namespace {
+
+constexpr int kOtherSeeds = 2;
+
+class Reducer {
+ public:
+  Reducer(Case failing, Reduction& reduction) : best_(std::move(failing)), reduction_(reduction) {}
+
+  Case run() {
+    best_.recipe.choices.clear();
+    tagBlocks();
+    shrinkList([](Case & c) -> auto& { return c.passes; });
+    // A smaller graph may need fewer features, and the other way round.
+    while (!spent()) {
+      bool progress = simplifyTest();
+      for (std::size_t index = 0; index < best_.recipe.functions.size(); ++index)
+        progress |= shrinkFunction(index);
+      if (!progress && (reseeding_ || !dependsOnSeed())) break;
+      reseeding_ = !progress;
+    }
+    reseeding_ = false;
+    shrinkList([](Case & c) -> auto& { return c.passes; });
+    if (reduction_.hasTest && !spent()) shrinkPaths();
+    return std::move(best_);
+  }
+
+ private:
+  void tagBlocks() {
+    Recipe& recipe = best_.recipe;
+    decltype(recipe.tags) tags(recipe.functions.size());
+    for (std::size_t index = 0; index < tags.size(); ++index) {
+      for (BlockId block = 0; block < recipe.functions[index].size(); ++block)
+        tags[index].push_back(recipe.tagOf(index, block));
+    }
+    recipe.tags = std::move(tags);
+  }
+
+  [[nodiscard]] bool spent() const {
+    return reduction_.attemptsLeft == 0 || reduction_.deadline.passed();
+  }
+
+  template <class Change>
+  bool attempt(Change change) {
+    Case candidate = best_;
+    change(candidate);
+    if (!candidate.recipe.isConsistent()) return false;
+    for (int tries = reseeding_ ? kOtherSeeds : 1; tries > 0 && !spent(); --tries) {
+      if (reseeding_) candidate.recipe.seed = random_.next();
+      --reduction_.attemptsLeft;
+      if (!reduction_.stillFails(candidate)) continue;
+      best_ = std::move(candidate);
+      return true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] bool dependsOnSeed() const {
+    return best_.recipe.features.without({Feature::Phi, Feature::Fragment}).bits().any();
+  }
+
+  // Removes runs of a list in halving lengths, keeping at least one element.
+  template <class ListOf>
+  void shrinkList(ListOf listOf) {
+    for (auto length = std::ssize(listOf(best_)) / 2; length > 0; length /= 2) {
+      for (std::ptrdiff_t start = 0;
+           start + length <= std::ssize(listOf(best_)) && length < std::ssize(listOf(best_));) {
+        const bool removed = attempt([&](Case& c) {
+          listOf(c).erase(listOf(c).begin() + start, listOf(c).begin() + start + length);
+        });
+        if (!removed) start += length;
+      }
+    }
+  }
+
+  bool simplifyTest() {
+    bool progress = false;
+    const Recipe& recipe = best_.recipe;
+    if (recipe.version.minor > 0 && !recipe.features.has(Feature::Ballots))
+      progress |= attempt([](Case& c) { c.recipe.version = {}; });
+    if (!reduction_.hasTest) return progress;
+    for (std::size_t index = recipe.functions.size(); index-- > 0 && recipe.functions.size() > 1;) {
+      progress |= attempt([&](Case& c) {
+        const auto place = static_cast<std::ptrdiff_t>(index);
+        c.recipe.functions.erase(c.recipe.functions.begin() + place);
+        c.recipe.tags.erase(c.recipe.tags.begin() + place);
+        c.recipe.features.set(Feature::Calls, c.recipe.functions.size() > 1);
+      });
+    }
+    const auto without = [&](const Features& unwanted) {
+      const Features rest = remaining(recipe.features, unwanted);
+      return rest != recipe.features && attempt([&](Case& c) { c.recipe.features = rest; });
+    };
+    if (without(recipe.features)) return true;
+    for (std::size_t index = kFeatures.size(); index-- > 0;)
+      progress |= without({static_cast<Feature>(index)});
+    return progress;
+  }
+
+  bool shrinkFunction(std::size_t index) {
+    bool progress = false;
+    while (stepDown(index)) progress = true;
+    return progress;
+  }
+
+  // Bold steps come first. After a few fail, it moves on to more modest ones.
+  bool stepDown(std::size_t index) {
+    if (spent()) return false;
+    std::vector<Shrunk> candidates = shrunk(best_.recipe.functions[index], random_);
+    std::erase_if(candidates, [&](const Shrunk& candidate) {
+      return tried_.contains(keyOf(candidate.graph, index)) ||
+             !reduction_.admissible(candidate.graph);
+    });
+    for (std::size_t stride = 1 + candidates.size() / 12, turn = 0; turn < stride; ++turn) {
+      for (std::size_t next = turn; next < candidates.size(); next += stride) {
+        const Shrunk& candidate = candidates[next];
+        tried_.insert(keyOf(candidate.graph, index));
+        const bool stepped = attempt([&](Case& c) {
+          c.recipe.functions[index] = candidate.graph;
+          c.recipe.tags[index].clear();
+          for (const BlockId origin : candidate.origins)
+            c.recipe.tags[index].push_back(best_.recipe.tagOf(index, origin));
+        });
+        if (stepped) return true;
+      }
+    }
+    return false;
+  }
+
+  [[nodiscard]] std::uint64_t keyOf(const Graph& graph, std::size_t index) const {
+    return fingerprint(graph) +
+           Random(best_.recipe.features.bits().to_ullong(), 2 * index + (reseeding_ ? 1 : 0))
+               .next();
+  }
+
+  void shrinkPaths() {
+    const std::vector<Choices> planned = makeProgram(best_.recipe).choices;
+    if (planned.empty() || !attempt([&](Case& c) { c.recipe.choices = planned; })) return;
+    shrinkList([](Case & c) -> auto& { return c.recipe.choices; });
+    for (std::size_t invocation = 0; invocation < best_.recipe.choices.size(); ++invocation) {
+      shrinkList([&](Case & c) -> auto& { return c.recipe.choices[invocation]; });
+    }
+  }
+
+  Case best_;
+  Reduction& reduction_;
+  Random random_{1};
+  absl::flat_hash_set<std::uint64_t> tried_;
+  // Once nothing more goes, a smaller case may still fail with its features placed otherwise.
+  bool reseeding_ = false;
+};
+
+}  // namespace
+
+Features remaining(const Features& features, Features unwanted) {
+  unwanted.set(Feature::Calls, false);
+  return features.without(unwanted).consistent();
+}
+
+Case reduce(Case failing, Reduction& reduction) {
+  return Reducer(std::move(failing), reduction).run();
+}
+
+}  // namespace cfgsmith

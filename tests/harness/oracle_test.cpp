@@ -1,0 +1,188 @@
+#include "emit/skeleton.hpp"
+#include "harness/triage/investigation.hpp"
+
+#include "harness/targets/signature.hpp"
+
+#include "tests/helpers.hpp"
+
+namespace cfgsmith::test {
+
+namespace {
+
+Case caseOf(const char* notation, const Features& features = {}) {
+  return {Recipe::of(graphOf(notation), features, {}, 0), {"-O"}};
+}
+
+const char* const kDiamond = "e:a,b/Sm a:m b:m m:";
+
+// The kind of fault, or else the note.
+std::string verdictOn(const std::string& target, const Case& source) {
+  const std::vector<TargetInfo> targets = openTargets({target, lavapipeTarget()}, workerSetup());
+  Oracle bench(workerSetup(), targets, Seconds(0.5));
+  Prepared prepared(source);
+  const Verdict trial = bench.confirm(targets[0], prepared);
+  return trial.fault ? std::string(nameOf(trial.fault->kind)) : trial.note;
+}
+
+}  // namespace
+
+TEST_CASE("A validator is blamed only by the specification", "[harness]") {
+  const ScratchFolder folder;
+  const std::string accepts = "spirv-val:" + script(folder, "accepts", "exit 0");
+  const std::string rejects =
+      "spirv-val:" + script(folder, "rejects", "echo 'error: line 3: no'; exit 1");
+  CHECK(verdictOn(accepts, caseOf(kDiamond)) == "");
+  CHECK(verdictOn(rejects, caseOf(kDiamond)) == "rejects-valid");
+  CHECK(verdictOn(rejects, caseOf("e:h h:c,m/Lm,c c:h m: u:c")) == "rejects-valid");
+  CHECK(verdictOn(accepts, caseOf("e:a,b a: b:")) == "accepts-invalid");
+  for (const char* known :
+       {"e:m,a,b/Wm a:p,b p:m b:m m:", "e:m,a,b,a/Wm a:m b:m m:", "e:a/Wm a:b/Wn b:n n:m m:",
+        "e: u:v,v,v v:", "e:a a: u:v/Lv,a v:", "e:h h:i/Lm,h i:i,n/Ln,i n:m m:h"}) {
+    CHECK(verdictOn(accepts, caseOf(known)).starts_with("known difference"));
+  }
+  CHECK(verdictOn(rejects, caseOf("e:m,a,b/Wm a:x,n/Sn x:b n:m b:m m:"))
+            .starts_with("known difference"));
+}
+
+TEST_CASE("One wrong declaration has one signature, whatever else it breaks", "[harness]") {
+  const ScratchFolder folder;
+  const TargetInfo target =
+      openTargets({"spirv-val:" + script(folder, "accepts", "exit 0")}, workerSetup())[0];
+  Oracle bench(workerSetup(), {}, Seconds(5));
+  for (const char* notation : {"e:h h:m/Lm,e m: u:h", "e:h h:h,m/Lm,e m:"}) {
+    const Case source = caseOf(notation);
+    Prepared prepared(source);
+    CHECK(bench.examine(target, prepared).fault.value().signature ==
+          "LoopHeaderStructurallyDominatesContinueTarget");
+  }
+}
+
+TEST_CASE("Crashes and hangs are findings, and only valid tests reach a target", "[harness]") {
+  CHECK(verdictOn("command:kill -SEGV $$ # {}", caseOf(kDiamond)) == "crash");
+  CHECK(verdictOn("command:sleep 60 # {}", caseOf(kDiamond)) == "hang");
+  CHECK(verdictOn("command:test -s {}", caseOf(kDiamond)) == "");
+  CHECK(verdictOn("command:! grep -q EXPECT {amber}", caseOf(kDiamond)) == "wrong-result");
+  CHECK(verdictOn("command:exit 77 # {}", caseOf(kDiamond)).starts_with("skipped"));
+  CHECK(verdictOn("command:false {}", caseOf("e:m,a,b/Wm a:p,b p:m b:m m:")) ==
+        "skipped: not clearly valid");
+  CHECK(contains(errorFrom([] { verdictOn("command:no-such-program {}", caseOf(kDiamond)); }),
+                 "not found"));
+}
+
+TEST_CASE("A tool's output is validated and executed", "[harness]") {
+  const auto editing = [](const std::string& change) {
+    return verdictOn(
+        "command:spirv-dis {} | sed '" + change + "' | spirv-as --target-env spv1.0 -o {out} -",
+        caseOf(kDiamond));
+  };
+  CHECK(editing("") == "");
+  CHECK(editing("s/%b1 %b2/%b2 %b1/") == "wrong-result");
+  CHECK(editing("/OpSelectionMerge/d") == "invalid-output");
+  CHECK(verdictOn("spirv-opt", caseOf(kDiamond)) == "");
+  CHECK(verdictOn("spirv-cross", caseOf(kDiamond)) == "");
+}
+
+TEST_CASE("A translator is not blamed for what it never claimed to do", "[harness]") {
+  const ScratchFolder folder;
+  const auto saying = [&](const std::string& family, const std::string& body,
+                          SpirvVersion version = {}) {
+    return verdictOn(family + ":" + script(folder, family, body),
+                     {Recipe::of(graphOf(kDiamond), {}, version, 0)});
+  };
+  CHECK(saying("naga", R"(cp "$1" "$2")") == "");
+  CHECK(saying("naga", "echo 'unsupported extension X'; exit 1") ==
+        "skipped: unsupported extension X");
+  CHECK(saying("naga", "echo 'Function [0] is invalid'; exit 1") == "rejects-valid");
+  CHECK(saying("naga", "echo 'thread main panicked at a.rs:1:2:'; exit 101") == "crash");
+  CHECK(saying("tint", R"(cp "$1" "$5")", {3}) == "");
+  CHECK(saying("tint", "exit 1", {4}) == "skipped: SPIR-V version");
+  CHECK(saying("tint", "echo 'error: loop does not exit'; exit 1") == "skipped: beyond WGSL");
+  CHECK(saying("tint", "echo 'error: fallthrough not supported'; exit 1").starts_with("skipped"));
+  CHECK(saying("tint", "echo 'not implemented'; kill -ILL $$") == "crash");
+  CHECK(verdictOn("command:echo 'Not yet supported'; false {}", caseOf(kDiamond))
+            .starts_with("skipped"));
+
+  Case specialised = caseOf(kDiamond, {Feature::SpecConstants});
+  while (makeProgram(specialised.recipe).specialization.empty()) ++specialised.recipe.seed;
+  CHECK(verdictOn("command:spirv-opt --freeze-spec-const {} -o {out}", specialised) ==
+        "skipped: it fixed the specialisation constants");
+  CHECK(verdictOn("command:cp {} {out}", specialised) == "");
+}
+
+TEST_CASE("Tint's complaints about one mistake have one signature", "[harness]") {
+  const ScratchFolder folder;
+  std::set<std::string> signatures;
+  for (const std::string complaint :
+       {"exit_if: provides 0 values but 'if' expects 1 value",
+        "continue: provides 1 value but 'loop' block $B5 expects 4 values"}) {
+    writeFile(folder / "said", "v.cc:7 internal compiler error: \n:5:9 error: " + complaint);
+    const std::string tint =
+        script(folder, "tint", R"sh(cat "$(dirname "$0")/said"; kill -ILL $$)sh");
+    signatures.insert(Worker("tint:" + tint, workerSetup())
+                          .run({makeTest(makeProgram(caseOf(kDiamond).recipe))}, Seconds(30))
+                          .signature);
+  }
+  CHECK(signatures == Names{"Illegal instruction: v.cc:# internal compiler error: provides # "
+                            "values but expects # values"});
+}
+
+TEST_CASE("A validator's library judges as its program does", "[harness][external]") {
+  const ScratchFolder folder;
+  writeFile(folder / "text.so", "no library");
+  CHECK(contains(errorFrom([&] {
+                   openTargets({"spirv-val:" + (folder / "text.so").string()}, workerSetup());
+                 }),
+                 "text.so"));
+  const auto program = optionalSetting("CFGSMITH_NEW_SPIRV_VAL");
+  const auto library = optionalSetting("CFGSMITH_NEW_SPIRV_LIBRARY");
+  if (!program || !library) return;
+  Worker started("spirv-val:" + *program, workerSetup());
+  Worker loaded("spirv-val:" + *library, workerSetup());
+  Random random(24);
+  std::set<Outcome::Status> verdicts;
+  for (unsigned round = 0; round < 100; ++round) {
+    const Job job{{skeleton(
+        round % 2 == 0 ? nearlyValidGraph(8, random) : clearlyValidGraph(8, random), {round % 7})}};
+    const Outcome::Status verdict = loaded.run(job, Seconds(30)).status;
+    REQUIRE(verdict == started.run(job, Seconds(30)).status);
+    verdicts.insert(verdict);
+  }
+  CHECK(verdicts == std::set{Outcome::Status::Done, Outcome::Status::Rejected});
+}
+
+TEST_CASE("A failure that does not recur is marked flaky", "[harness]") {
+  const ScratchFolder folder;
+  const TargetInfo target = openTargets(
+      {"command:" + script(folder, "once", R"(mkdir "$0.ran" && kill -SEGV $$; true)") + " {}"},
+      workerSetup())[0];
+  Oracle bench(workerSetup(), {}, Seconds(5));
+  const Case source = caseOf(kDiamond);
+  Prepared prepared(source);
+  const Verdict first = bench.examine(target, prepared);
+  REQUIRE(first.fault);
+  CHECK(investigate(bench, target, source, first, {}).finding.value().flaky);
+}
+
+TEST_CASE("Signatures leave out what varies", "[harness]") {
+  CHECK(messageSignature("error: line 12: block '7[%b7]' exits '9[%9]'\n  %7 = OpLabel") ==
+        "block # exits #");
+  CHECK(crashOutcome(6, "x: /src/cfg.cpp:81: Assertion `a' failed.\n").signature ==
+        "Aborted: x: cfg.cpp:#: Assertion `a' failed.");
+  CHECK(crashOutcome(11, "/lib/libc.so.6(+0x3c050)[0x7f01]\n/lib/libdrv.so(+0x12)[0x7f02]\n")
+            .signature == "Segmentation fault: libdrv.so+0x12");
+  CHECK(crashOutcome(11, "/lib/libdrv.so(+0x12) [0x7f02]\n").signature ==
+        "Segmentation fault: libdrv.so+0x12");
+  CHECK(crashOutcome(11, "").signature == "");
+  CHECK(messageSignature(
+            "Function [0] 'f1' is invalid: \n\tIn a block: \n\tStray break\nNo output") ==
+        "Stray break");
+  CHECK(
+      crashOutcome(0, "thread 'main' (71) panicked at src/a.rs:2:5:\nno such block\n").signature ==
+      "It exited: thread 'main' (#) panicked at a.rs:#:#: no such block");
+  CHECK(crashOutcome(
+            4, "v.cc:7 internal compiler error: \n====\n:5:9 error: too few values\nunreachable")
+            .signature ==
+        "Illegal instruction: v.cc:# internal compiler error: :#:# error: too few values");
+}
+
+}  // namespace cfgsmith::test
