@@ -48,7 +48,7 @@ else()
 endif()
 
 cfgsmith_layer(support PUBLIC fmt::fmt nlohmann_json::nlohmann_json absl::flat_hash_map
-  absl::flat_hash_set absl::strings)
+  absl::flat_hash_set absl::strings PRIVATE PkgConfig::xxhash)
 cfgsmith_layer(model PUBLIC cfgsmith_support PRIVATE PkgConfig::xxhash)
 cfgsmith_layer(solver PUBLIC cfgsmith_model PRIVATE PkgConfig::z3)
 cfgsmith_layer(alloy PUBLIC cfgsmith_solver PRIVATE pugixml::pugixml)

@@ -46,15 +46,20 @@ class Corpus : public Subcommand {
   }
 
   [[nodiscard]] Exit exportTests() const {
-    CtsExport tests(folder_, seed_);
-    const Exit status = inputs_.forEach([&](const Imported& imported) {
+    const InputFiles files(inputs_.paths);
+    CtsExport tests(folder_, seed_, files.found);
+    const Exit status = Inputs::forEachIn(files, [&](const Imported& imported) {
       const std::optional<std::string> obstacle = imported.finding.empty()
                                                       ? tests.add(imported.graph)
                                                       : tests.add(Finding::load(imported.finding));
       if (obstacle) say("{}: left out, as {}.", imported.origin, *obstacle);
       return obstacle ? Exit::Negative : Exit::Success;
     });
-    say("Wrote {} tests and index.txt to {}.", tests.finish(), folder_);
+    if (const std::size_t written = tests.finish(); written > 0) {
+      say("Wrote {} tests and index.txt to {}.", written, folder_);
+    } else {
+      say("Wrote no tests, so {} is unchanged.", folder_);
+    }
     return status;
   }
 

@@ -1,3 +1,7 @@
+#include <absl/strings/numbers.h>
+
+#include <set>
+
 #include "alloy/instance_xml.hpp"
 #include "cli/inputs.hpp"
 #include "cli/rule_options.hpp"
@@ -7,7 +11,8 @@
 #include "emit/picture.hpp"
 #include "emit/skeleton.hpp"
 #include "model/graph_json.hpp"
-#include "support/files.hpp"
+#include "support/output_folder.hpp"
+#include "support/seal.hpp"
 
 namespace cfgsmith::cli {
 namespace {
@@ -26,23 +31,57 @@ class Emit : public Subcommand {
   }
 
   Exit run() override {
-    createFolder(folder_);
-    const std::string ending = format_ == "skeleton"    ? "spv"
-                               : format_ == "alloy-xml" ? "xml"
-                                                        : format_;
+    const InputFiles files(inputs_.paths);
+    OutputFolder folder(folder_, files.found, isSealed);
+    std::set<std::uint64_t> stale = claimEarlierOutput(folder);
+    // Earlier output gives way only to a whole run. With none to lose, files appear as they come.
+    const bool replacing = !stale.empty();
     std::uint64_t graphs = 0;
-    std::uint64_t files = 0;
-    const Exit status = inputs_.forEach([&](const Imported& imported) {
+    std::uint64_t written = 0;
+    const Exit status = Inputs::forEachIn(files, [&](const Imported& imported) {
       const std::uint64_t index = graphs++;
-      const std::optional<std::string> contents = render(imported, index);
+      std::optional<std::string> contents = render(imported, index);
       if (!contents) return Exit::Negative;
-      writeFile(std::filesystem::path(folder_) / fmt::format("graph_{:06}.{}", index, ending),
-                *contents);
-      ++files;
+      const std::string name = fileName(index);
+      const std::string bytes = sealed(name, std::move(*contents));
+      replacing ? folder.stage(name, bytes) : folder.create(name, bytes);
+      stale.erase(index);
+      ++written;
       return Exit::Success;
     });
-    say("Wrote {} of {} graphs to {}.", files, graphs, folder_);
+    if (replacing && (status == Exit::BadInput || written == 0)) {
+      say("{}, so {} keeps its earlier files.",
+          status == Exit::BadInput ? "Some input was bad" : "There was nothing to write", folder_);
+      return graphs == 0 ? Exit::BadInput : status;
+    }
+    for (const std::uint64_t index : stale) folder.stageRemoval(fileName(index));
+    folder.commit();
+    say("Wrote {} of {} graphs to {}.", written, graphs, folder_);
+    if (!stale.empty()) say("Removed {} left from an earlier run.", stale.size());
     return status;
+  }
+
+  [[nodiscard]] std::string fileName(std::uint64_t index) const {
+    const std::string_view format = format_;
+    return fmt::format("graph_{:06}.{}", index,
+                       format == "skeleton"    ? "spv"
+                       : format == "alloy-xml" ? "xml"
+                                               : format);
+  }
+
+  // The numbers of the files that this run will replace or remove.
+  [[nodiscard]] std::set<std::uint64_t> claimEarlierOutput(OutputFolder& folder) const {
+    std::set<std::uint64_t> indices;
+    for (const auto& entry : std::filesystem::directory_iterator(folder.path())) {
+      const std::string stem = entry.path().stem();
+      std::uint64_t index = 0;
+      if (absl::SimpleAtoi(stem.substr(stem.find('_') + 1), &index) &&
+          entry.path().filename() == fileName(index)) {
+        indices.insert(index);
+      }
+    }
+    for (const std::uint64_t index : indices) folder.claim(fileName(index));
+    return indices;
   }
 
   [[nodiscard]] std::optional<std::string> render(const Imported& imported,

@@ -20,9 +20,14 @@ struct Inputs {
 
   // Bad files are named and skipped. They turn the status into BadInput.
   [[nodiscard]] Exit forEach(const std::function<Exit(Imported)>& handle) const {
+    return forEachIn(InputFiles(paths), handle);
+  }
+
+  [[nodiscard]] static Exit forEachIn(const InputFiles& files,
+                                      const std::function<Exit(Imported)>& handle) {
     Exit worst = Exit::Success;
-    const bool allGood = importPaths(
-        paths, [&](Imported imported) { worst = std::max(worst, handle(std::move(imported))); },
+    const bool allGood = importFiles(
+        files, [&](Imported imported) { worst = std::max(worst, handle(std::move(imported))); },
         [](const std::string& message) { say("cfgsmith: {}", message); });
     return allGood ? worst : Exit::BadInput;
   }

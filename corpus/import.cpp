@@ -109,24 +109,39 @@ void importStream(std::istream& input, const std::string& source, const OnGraph&
   });
 }
 
-bool importPaths(const std::vector<std::string>& paths, const OnGraph& onGraph,
+InputFiles::InputFiles(const std::vector<std::string>& paths) {
+  const auto addFile = [&](const std::filesystem::path& path) {
+    if (std::error_code error; exists(status(path, error))) {
+      found.push_back(path);
+    } else {
+      errors.push_back(fmt::format("{}: cannot read: {}", path.string(), error.message()));
+    }
+  };
+  for (const std::string& path : paths) {
+    try {
+      if (path == "-") {
+        found.push_back(path);
+      } else if (std::filesystem::is_directory(path)) {
+        std::ranges::for_each(filesIn(path), addFile);
+      } else {
+        addFile(path);
+      }
+    } catch (const std::runtime_error& error) {
+      errors.emplace_back(error.what());
+    }
+  }
+}
+
+bool importFiles(const InputFiles& files, const OnGraph& onGraph,
                  const std::function<void(const std::string&)>& onError) {
-  bool allGood = true;
+  for (const std::string& error : files.errors) onError(error);
+  bool allGood = files.errors.empty();
   // What goes wrong in onGraph is not the file's fault, and ends the import.
   bool delivering = false;
   const OnGraph deliver = [&](Imported imported) {
     delivering = true;
     onGraph(std::move(imported));
     delivering = false;
-  };
-  const auto attempt = [&](const auto& action) {
-    try {
-      action();
-    } catch (const std::runtime_error& error) {
-      if (delivering) throw;
-      allGood = false;
-      onError(error.what());
-    }
   };
   const auto importFile = [&](const std::filesystem::path& path) {
     std::ifstream file(path, std::ios::binary);
@@ -138,12 +153,14 @@ bool importPaths(const std::vector<std::string>& paths, const OnGraph& onGraph,
       deliver(std::move(imported));
     });
   };
-  for (const std::string& path : paths) {
-    attempt([&] {
-      if (path == "-") return importStream(std::cin, "<stdin>", deliver);
-      if (!std::filesystem::is_directory(path)) return importFile(path);
-      for (const auto& file : filesIn(path)) attempt([&] { importFile(file); });
-    });
+  for (const std::string& path : files.found) {
+    try {
+      path == "-" ? importStream(std::cin, "<stdin>", deliver) : importFile(path);
+    } catch (const std::runtime_error& error) {
+      if (delivering) throw;
+      allGood = false;
+      onError(error.what());
+    }
   }
   return allGood;
 }

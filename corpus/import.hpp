@@ -25,9 +25,22 @@ using OnGraph = std::function<void(Imported)>;
 // Throws an InputError that names `source`, after passing on the graphs before the fault.
 void importStream(std::istream& input, const std::string& source, const OnGraph& onGraph);
 
-// Each path is a file, a folder to search, or `-` for standard input. A bad file is passed to
-// onError and skipped. Returns whether all were good.
-bool importPaths(const std::vector<std::string>& paths, const OnGraph& onGraph,
+// The files that a run reads. They are listed before it writes any, so it never reads its output.
+struct InputFiles {
+  // Each path is a file, a folder to search, or `-` for standard input.
+  explicit InputFiles(const std::vector<std::string>& paths);
+
+  std::vector<std::string> found;
+  std::vector<std::string> errors;  // One for each missing file or fruitless folder.
+};
+
+// A bad file is passed to onError and skipped. Returns whether all were good.
+bool importFiles(const InputFiles& files, const OnGraph& onGraph,
                  const std::function<void(const std::string&)>& onError);
+
+inline bool importPaths(const std::vector<std::string>& paths, const OnGraph& onGraph,
+                        const std::function<void(const std::string&)>& onError) {
+  return importFiles(InputFiles(paths), onGraph, onError);
+}
 
 }  // namespace cfgsmith
