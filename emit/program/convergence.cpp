@@ -1,63 +1,79 @@
 #include "emit/program/convergence.hpp"
 
-#include <map>
-
 #include "emit/program/evaluator.hpp"
-#include "model/analysis.hpp"
+#include "emit/program/tangles.hpp"
 
 namespace cfgsmith {
+namespace {
 
-// In lockstep a workgroup never diverges. Otherwise control flow is uniform at the entry, and
-// again at the merge block of an outermost construct that every invocation leaves by it.
+// By function and block, how many runs of the function reach it.
+std::vector<Words> countVisitors(const Program& program) {
+  std::vector<Words> visitors;
+  for (const Function& function : program.functions) visitors.emplace_back(function.graph.size());
+  std::vector<Words> lastVisitor = visitors;
+  Words run(program.functions.size());
+  for (std::uint32_t invocation = 0; invocation < program.invocations(); ++invocation) {
+    std::uint32_t lastFunction = 0;
+    ++run[0];
+    evaluate(program, invocation, [&](const Step& step) {
+      const std::uint32_t index = step.function;
+      if (std::exchange(lastFunction, index) < index) ++run[index];
+      if (std::exchange(lastVisitor[index][step.block], run[index]) != run[index])
+        ++visitors[index][step.block];
+    });
+  }
+  return visitors;
+}
+
+struct UniformPath {
+  BlockList blocks;
+  bool returnsUniformly = false;
+};
+
+// Control flow that is uniform at a function's entry is uniform again at the merge block of an
+// outermost construct that every invocation leaves by it. Nothing says that a return reconverges,
+// so a call outside any construct must itself end uniformly.
+UniformPath uniformPath(const Function& function, const Words& visitors, bool callsStayUniform) {
+  const std::uint32_t runs = visitors[function.graph.entry];
+  UniformPath path;
+  for (BlockId id = function.graph.entry; runs > 0 && visitors[id] == runs;) {
+    const Block& block = function.graph[id];
+    path.blocks.push_back(id);
+    if (!block.isHeader()) {
+      if (function.plans[id].calls && !callsStayUniform) break;
+      path.returnsUniformly = block.succ.empty();
+      if (block.succ.size() != 1) break;
+    }
+    id = block.isHeader() ? block.merge : block.succ[0];
+  }
+  return path;
+}
+
+}  // namespace
+
 void placeBarriers(Program& program, Random& random) {
   Function& main = program.functions.front();
+  // In lockstep a workgroup never diverges.
   if (program.features.has(Feature::Lockstep)) {
     for (BlockPlan& plan : main.plans) plan.exchanges = random.oneIn(3);
     return;
   }
-  std::vector<std::uint32_t> visitors(main.graph.size());
-  for (std::uint32_t invocation = 0; invocation < program.invocations(); ++invocation) {
-    evaluate(program, invocation, [&](const Step& step) {
-      if (step.function == 0 && visitors[step.block] == invocation) ++visitors[step.block];
-    });
-  }
-  for (BlockId id = main.graph.entry; visitors[id] == program.invocations() && visitors[id] > 0;) {
-    const Block& block = main.graph[id];
-    main.plans[id].exchanges = block.kind != Kind::Loop && !random.oneIn(4);
-    if (!block.isHeader() && block.succ.size() != 1) break;
-    id = block.isHeader() ? block.merge : block.succ[0];
-  }
+  const std::vector<Words> visitors = countVisitors(program);
+  UniformPath path;
+  for (std::size_t index = program.functions.size(); index-- > 0;)
+    path = uniformPath(program.functions[index], visitors[index], path.returnsUniformly);
+  for (const BlockId id : path.blocks)
+    main.plans[id].exchanges = main.graph[id].kind != Kind::Loop && !random.oneIn(4);
 }
 
-// Under maximal reconvergence, invocations run a block together exactly when they are in the same
-// iteration of each loop around it. Inside a switch that is left open, so no ballot goes there.
 Words placeBallots(Program& program, Random& random) {
   Function& main = program.functions.front();
-  for (BlockPlan& plan : main.plans) plan.ballots = !plan.silent && !plan.calls && !random.oneIn(4);
-  analyse(main.graph, [&](auto& g, auto originalId) {
-    g.switches
-        .gather([&](BlockId header) { return g.selectionConstructs()[header] - g.only(header); })
-        .forEach([&](BlockId block, bool) { main.plans[originalId(block)].ballots = false; });
-  });
-
-  // The positions of the ballots at each workgroup's each label.
-  std::map<Words, Words> meetings;
-  for (std::uint32_t invocation = 0; invocation < program.invocations(); ++invocation) {
-    evaluate(program, invocation, [&](const Step& step) {
-      if (step.function != 0 || !main.plans[step.block].ballots) return;
-      Words where{invocation / program.workgroupSize, step.block};
-      where.insert(where.end(), step.iterations.begin(), step.iterations.end());
-      meetings[where].push_back(step.registers[0]);
-    });
+  Tangles tangles = findTangles(program);
+  for (BlockId id = 0; id < main.graph.size(); ++id) {
+    BlockPlan& plan = main.plans[id];
+    plan.ballots = !plan.silent && !random.oneIn(4) && tangles.certain[id];
   }
-  Words tangles(program.rowWords());
-  for (const auto& [where, positions] : meetings) {
-    std::uint32_t together = 0;
-    for (const std::uint32_t position : positions)
-      together |= 1U << position / program.stride % program.workgroupSize;
-    for (const std::uint32_t position : positions) tangles[position] = together;
-  }
-  return tangles;
+  return std::move(tangles.members);
 }
 
 }  // namespace cfgsmith

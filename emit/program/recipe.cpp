@@ -23,9 +23,10 @@ Graph growCompanion(BlockId mostBlocks, Random& random) {
   }
 }
 
-// The extra rules of SPV_KHR_maximal_reconvergence.
+// The extra rules of SPV_KHR_maximal_reconvergence. It knows only the structured ways out of a
+// construct, so in a doubtful graph invocations could wait for each other for ever.
 bool allowsMaximalReconvergence(const Graph& graph) {
-  return matches(graph, withRole(Role::Version16Rule)) && analyse(graph, [](auto& g, auto) {
+  return clearlyValid(graph, kNewestSpirv) && analyse(graph, [](auto& g, auto) {
            const auto joins =
                g.loops | g.merge(g.headers) | g.continueTargets() | g.switchTargets();
            return !(g.blocks - joins).any([&](BlockId block) {
