@@ -1,6 +1,7 @@
 #include "model/traits.hpp"
 
 #include "model/analysis.hpp"
+#include "support/error.hpp"
 
 namespace cfgsmith {
 namespace {
@@ -29,26 +30,25 @@ struct Parts {
     });
   }
 
-  // Whether a construct inside one of `outer` branches to what that header declares.
-  [[nodiscard]] bool leftFrom(const Set& inner, const Set& outer,
-                              const Table<Set>& declared) const {
-    return inner.any([&](BlockId head) {
-      return g.succ(g.selectionConstructs()[head]).any([&](BlockId to) {
-        return !g.dominated[head].has(to) && declared[to].meets(outer);
+  // The blocks of a construct in `inner` that branch to what a header in `outer` declares.
+  [[nodiscard]] Set leavers(const Set& inner, const Set& outer, const Table<Set>& declared) const {
+    return inner.gather([&](BlockId head) {
+      return filter(g.selectionConstructs()[head], [&](BlockId from) {
+        return g.succ[from].any(
+            [&](BlockId to) { return !g.dominated[head].has(to) && declared[to].meets(outer); });
       });
     });
   }
 
-  template <class Test>
-  [[nodiscard]] bool anySwitch(Test test) const {
-    return switches.any([&](BlockId head) { return test(head, g.succ[head] - g.merge[head]); });
+  [[nodiscard]] Set repeaters(const Set& among) const {
+    return filter(among, [&](BlockId from) { return g.repeatedTargets(from).some(); });
   }
 };
 
 template <class G>
 struct TraitEntry {
   std::string_view name;
-  bool (*present)(G&, const Parts<G>&);
+  typename G::Set (*blocks)(G&, const Parts<G>&);  // Those that show it.
 };
 
 // Campaigns store sets of these by position, so a new one goes last.
@@ -56,80 +56,73 @@ template <class G>
 constexpr auto kTraits = [] {
   using P = const Parts<G>&;
   return std::to_array<TraitEntry<G>>({
-      {"loop", [](G&, P p) { return p.loops.some(); }},
-      {"selection", [](G&, P p) { return p.selections.some(); }},
-      {"switch", [](G&, P p) { return p.switches.some(); }},
-      {"loop-in-loop", [](G&, P p) { return p.loops.meets(p.inLoop); }},
-      {"loop-in-switch", [](G&, P p) { return p.loops.meets(p.inSwitch); }},
-      {"loop-in-selection", [](G&, P p) { return p.loops.meets(p.inSelection); }},
-      {"switch-in-loop", [](G&, P p) { return p.switches.meets(p.inLoop); }},
-      {"switch-in-switch", [](G&, P p) { return p.switches.meets(p.inSwitch); }},
-      {"selection-in-loop", [](G&, P p) { return p.selections.meets(p.inLoop); }},
-      {"construct-in-continue", [](G& g, P p) { return g.headers.meets(p.inContinue); }},
+      {"loop", [](G& g, P) { return g.loops; }},
+      {"selection", [](G& g, P) { return g.selections - g.switches; }},
+      {"switch", [](G& g, P) { return g.switches; }},
+      {"loop-in-loop", [](G&, P p) { return p.loops & p.inLoop; }},
+      {"loop-in-switch", [](G&, P p) { return p.loops & p.inSwitch; }},
+      {"loop-in-selection", [](G&, P p) { return p.loops & p.inSelection; }},
+      {"switch-in-loop", [](G&, P p) { return p.switches & p.inLoop; }},
+      {"switch-in-switch", [](G&, P p) { return p.switches & p.inSwitch; }},
+      {"selection-in-loop", [](G&, P p) { return p.selections & p.inLoop; }},
+      {"construct-in-continue", [](G& g, P p) { return g.headers & p.inContinue; }},
       {"single-block-loop",
-       [](G& g, P p) { return p.loops.any([&](BlockId loop) { return g.succ[loop].has(loop); }); }},
-      {"conditional-back-edge", [](G&, P p) { return p.latches.meets(p.forks); }},
-      {"conditional-exit", [](G& g, P p) { return (p.forks - g.headers - p.latches).some(); }},
-      {"return-in-loop", [](G& g, P p) { return g.exits.meets(p.inLoop); }},
-      {"return-in-switch", [](G& g, P p) { return g.exits.meets(p.inSwitch); }},
+       [](G& g, P p) {
+         return filter(p.loops, [&](BlockId loop) { return g.succ[loop].has(loop); });
+       }},
+      {"conditional-back-edge", [](G&, P p) { return p.latches & p.forks; }},
+      {"conditional-exit", [](G& g, P p) { return p.forks - g.headers - p.latches; }},
+      {"return-in-loop", [](G& g, P p) { return g.exits & p.inLoop; }},
+      {"return-in-switch", [](G& g, P p) { return g.exits & p.inSwitch; }},
       {"loop-break-from-selection",
-       [](G& g, P p) { return p.leftFrom(p.selections, p.loops, g.mergeOwners()); }},
+       [](G& g, P p) { return p.leavers(p.selections, p.loops, g.mergeOwners()); }},
       {"loop-break-from-switch",
-       [](G& g, P p) { return p.leftFrom(p.switches, p.loops, g.mergeOwners()); }},
+       [](G& g, P p) { return p.leavers(p.switches, p.loops, g.mergeOwners()); }},
       {"continue-from-selection",
-       [](G& g, P p) { return p.leftFrom(p.selections, p.loops, g.continueOwners()); }},
+       [](G& g, P p) { return p.leavers(p.selections, p.loops, g.continueOwners()); }},
       {"continue-from-switch",
-       [](G& g, P p) { return p.leftFrom(p.switches, p.loops, g.continueOwners()); }},
+       [](G& g, P p) { return p.leavers(p.switches, p.loops, g.continueOwners()); }},
       {"switch-break-from-selection",
-       [](G& g, P p) { return p.leftFrom(p.selections, p.switches, g.mergeOwners()); }},
+       [](G& g, P p) { return p.leavers(p.selections, p.switches, g.mergeOwners()); }},
       {"fall-through",
        [](G& g, P p) {
-         return p.anySwitch([&](BlockId head, const auto& cases) {
-           return cases.any(
-               [&](BlockId to) { return !(g.pred[to] - g.dominated[to]).within(g.only(head)); });
+         return p.switches.gather([&](BlockId head) {
+           return (g.succ[head] - g.merge[head]).gather([&](BlockId to) {
+             return g.pred[to] - g.dominated[to] - g.only(head);
+           });
          });
        }},
       {"default-only-switch",
        [](G& g, P p) {
-         return p.switches.any([&](BlockId head) { return !g.hasSlots(head, 2); });
+         return filter(p.switches, [&](BlockId head) { return !g.hasSlots(head, 2); });
        }},
-      {"repeated-target",
-       [](G& g, P) {
-         return g.reachable.any([&](BlockId from) { return g.repeatedTargets(from).some(); });
-       }},
+      {"repeated-target", [](G& g, P p) { return p.repeaters(g.reachable); }},
       {"early-join",
        [](G& g, P p) {
          const auto plain =
              g.reachable - g.merge(g.headers) - g.continueTargets() - g.switchTargets() - p.loops;
-         return plain.any(
-             [&](BlockId block) { return !(g.pred[block] & g.reachable).atMostOne(); });
+         return filter(plain,
+                       [&](BlockId block) { return !(g.pred[block] & g.reachable).atMostOne(); });
        }},
       {"two-roles",
        [](G& g, P p) {
-         return (g.merge(g.headers & g.reachable) | (g.continueTarget(p.loops) - p.latches))
-             .meets(g.headers | p.latches);
+         return (g.merge(g.headers & g.reachable) | (g.continueTarget(p.loops) - p.latches)) &
+                (g.headers | p.latches);
        }},
-      {"unbranched-merge",
-       [](G& g, P p) { return !g.merge(g.headers & g.reachable).within(p.live); }},
-      {"unbranched-continue", [](G& g, P p) { return !g.continueTarget(p.loops).within(p.live); }},
-      {"unreachable-block", [](G& g, P) { return !g.blocks.within(g.reachable); }},
+      {"unbranched-merge", [](G& g, P p) { return g.merge(g.headers & g.reachable) - p.live; }},
+      {"unbranched-continue", [](G& g, P p) { return g.continueTarget(p.loops) - p.live; }},
+      {"unreachable-block", [](G& g, P) { return g.blocks - g.reachable; }},
       {"endless-loop",
        [](G& g, P p) {
-         return !p.live.within(
-             g.spread(g.exits, [&](BlockId to, const auto&) { return g.pred[to]; }));
+         return p.live - g.spread(g.exits, [&](BlockId to, const auto&) { return g.pred[to]; });
        }},
       {"deep-nesting",
        [](G& g, P p) {
          auto heads = g.headers & g.reachable;
          for (int depth = 1; depth < 5; ++depth) heads = heads & p.inside(heads);
-         return heads.some();
+         return heads;
        }},
-      {"equal-labels",
-       [](G& g, P) {
-         return (g.reachable - g.switches).any([&](BlockId from) {
-           return g.repeatedTargets(from).some();
-         });
-       }},
+      {"equal-labels", [](G& g, P p) { return p.repeaters(g.reachable - g.switches); }},
   });
 }();
 
@@ -147,9 +140,11 @@ std::span<const std::string_view> traitNames() { return kTraitNames; }
 
 TraitSet traitsNamed(std::initializer_list<std::string_view> names) {
   TraitSet traits;
-  for (const std::string_view name : names)
-    traits.set(
-        static_cast<std::size_t>(std::ranges::find(kTraitNames, name) - kTraitNames.begin()));
+  for (const std::string_view name : names) {
+    const auto* const found = std::ranges::find(kTraitNames, name);
+    if (found == kTraitNames.end()) throw InputError("'{}' is not a trait", name);
+    traits.set(static_cast<std::size_t>(found - kTraitNames.begin()));
+  }
   return traits;
 }
 
@@ -158,9 +153,19 @@ TraitSet traitsOf(const Graph& graph) {
     const Parts<G> parts{structure};
     TraitSet traits;
     for (std::size_t index = 0; index < kTraitNames.size(); ++index) {
-      traits[index] = kTraits<G>[index].present(structure, parts);
+      traits[index] = kTraits<G>[index].blocks(structure, parts).some();
     }
     return traits;
+  });
+}
+
+std::vector<BlockId> blocksWithTrait(const Graph& graph, std::size_t trait) {
+  return analyse(graph, [&]<class G>(G& structure, auto originalId) {
+    std::vector<BlockId> found;
+    kTraits<G>.at(trait).blocks(structure, Parts<G>{structure}).forEach([&](BlockId block, bool) {
+      found.push_back(originalId(block));
+    });
+    return found;
   });
 }
 

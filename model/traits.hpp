@@ -14,9 +14,11 @@ namespace cfgsmith {
 using TraitSet = std::bitset<32>;
 
 std::span<const std::string_view> traitNames();
-// Each name must be a trait's.
+// Throws an InputError for a name that is unknown.
 TraitSet traitsNamed(std::initializer_list<std::string_view> names);
 TraitSet traitsOf(const Graph& graph);
+// Where a graph shows the trait with this index.
+std::vector<BlockId> blocksWithTrait(const Graph& graph, std::size_t trait);
 
 struct Profile {
   BlockId loops = 0;
