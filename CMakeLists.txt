@@ -48,7 +48,7 @@ else()
 endif()
 
 cfgsmith_layer(support PUBLIC fmt::fmt nlohmann_json::nlohmann_json absl::flat_hash_map
-  absl::flat_hash_set absl::strings PRIVATE PkgConfig::xxhash)
+  absl::flat_hash_set absl::strings PRIVATE Boost::headers PkgConfig::re2 PkgConfig::xxhash)
 cfgsmith_layer(model PUBLIC cfgsmith_support PRIVATE PkgConfig::xxhash)
 cfgsmith_layer(solver PUBLIC cfgsmith_model PRIVATE PkgConfig::z3)
 cfgsmith_layer(alloy PUBLIC cfgsmith_solver PRIVATE pugixml::pugixml)
@@ -58,10 +58,18 @@ cfgsmith_layer(spirv PUBLIC cfgsmith_model SPIRV-Headers::SPIRV-Headers PRIVATE 
 # It needs no Z3. Once installed it brings the generator along, so that one name gives a program both.
 cfgsmith_layer(emit PUBLIC cfgsmith_spirv cfgsmith_growth $<INSTALL_INTERFACE:cfgsmith::generator>)
 cfgsmith_layer(runner PUBLIC cfgsmith_emit PRIVATE Vulkan::Vulkan)
-cfgsmith_layer(corpus PUBLIC cfgsmith_emit cfgsmith_generator
-  PRIVATE SQLiteCpp SQLite::SQLite3 PkgConfig::xxhash)
-cfgsmith_layer(harness PUBLIC cfgsmith_corpus cfgsmith_runner
-  PRIVATE Vulkan::Vulkan SQLite::SQLite3 pugixml::pugixml ${spirv_tools} ${CMAKE_DL_LIBS})
+cfgsmith_layer(corpus PUBLIC cfgsmith_runner cfgsmith_generator
+  PRIVATE SQLiteCpp SQLite::SQLite3 PkgConfig::re2 PkgConfig::xxhash)
+cfgsmith_layer(harness PUBLIC cfgsmith_corpus
+  PRIVATE Vulkan::Vulkan SQLite::SQLite3 pugixml::pugixml PkgConfig::re2 PkgConfig::dw ${spirv_tools}
+  ${CMAKE_DL_LIBS})
+file(READ harness/report/page.mustache page)
+file(CONFIGURE OUTPUT generated/page.mustache.inc CONTENT "R\"page(@page@)page\"" @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS harness/report/page.mustache)
+target_include_directories(cfgsmith_harness PRIVATE ${PROJECT_BINARY_DIR}/generated)
+# These take long to compile and seldom change.
+set_source_files_properties(support/process.cpp harness/execution/crash_handler.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(cfgsmith_spirv PUBLIC SPV_ENABLE_UTILITY_CODE)
 target_compile_definitions(cfgsmith_harness PRIVATE CFGSMITH_VERSION="${PROJECT_VERSION}")
 
@@ -71,6 +79,10 @@ target_link_libraries(cfgsmith PRIVATE cfgsmith_harness CLI11::CLI11 absl::time)
 
 if(CFGSMITH_TESTS)
   enable_testing()
+  add_executable(cfgsmith-mock-compiler bench/mock_compiler.cpp)
+  target_link_libraries(cfgsmith-mock-compiler PRIVATE cfgsmith_spirv)
+  # It is started for every test, so it loads only the libraries that it uses.
+  target_link_options(cfgsmith-mock-compiler PRIVATE LINKER:--as-needed)
   add_subdirectory(tests)
   add_executable(cfgsmith-yield bench/yield.cpp)
   target_link_libraries(cfgsmith-yield PRIVATE cfgsmith_harness)

@@ -1,22 +1,24 @@
 // Which test features, graph traits and sizes find distinct bugs. It runs a campaign's default
-// tests without steering them from known failures, and prints each mark's share of the time beside
+// tests without steering them from known failures, and prints each tag's share of the time beside
 // its share of the failures. Every target weighs the same, and so does every bug of a target.
-// A mark whose second share is higher deserves more weight.
+// A tag whose second share is higher deserves more weight.
 //
 //   build/cfgsmith-yield build/cfgsmith SECONDS TARGET...
 #include <fmt/core.h>
 
 #include "harness/campaign/campaign.hpp"
+#include "harness/triage/attribution.hpp"
+#include "harness/triage/grouping.hpp"
 #include "harness/triage/investigation.hpp"
 
 namespace cfgsmith {
 namespace {
 
-// Weights by mark, with the total under the empty name.
+// Weights by tag, with the total under the empty name.
 struct Shares : std::map<std::string, double> {
-  void add(const Scheduled& supplied, double weight) {
-    const BlockId blocks = supplied.testCase.recipe.subject().size();
-    std::vector<std::string> names = supplied.marks.names();
+  void add(const Scheduled& scheduled, double weight) {
+    const BlockId blocks = scheduled.testCase.recipe.subject().size();
+    std::vector<std::string> names = scheduled.tags.names();
     names.insert(names.end(), {"", blocks <= 8    ? "blocks: up to 8"
                                    : blocks <= 14 ? "blocks: 9 to 14"
                                    : blocks <= 24 ? "blocks: 15 to 24"
@@ -28,45 +30,52 @@ struct Shares : std::map<std::string, double> {
   }
 };
 
+// The folder name of its group, which is added if there is none.
+std::optional<std::string> bugOf(Oracle& oracle, const TargetInfo& target, const Suspect& suspect,
+                                 std::vector<Group>& groups, const Deadline& end) {
+  Resolution resolution = attribute(oracle, target, groups, suspect);
+  if (const auto* open = resolution.as<Resolution::Open>())
+    resolution = investigate(oracle, target, open->suspect,
+                             knownTriggers(groups, open->suspect.finding), true, end);
+  if (const auto* explained = resolution.as<Resolution::Explained>()) return explained->group;
+  const auto* found = resolution.as<Resolution::Found>();
+  if (found == nullptr || !found->reduced) return std::nullopt;
+  const Group group = Group::of(found->finding, true);
+  const auto same = std::ranges::find_if(groups, std::bind_front(areOneBug, group));
+  return same != groups.end() ? same->folder : groups.emplace_back(group).folder;
+}
+
 // Adds one target's shares to the totals, and lists its bugs.
 void measure(const TargetInfo& target, const WorkerSetup& setup, Seconds length, Shares& time,
              Shares& failures) {
-  Oracle bench(setup, {}, kDefaultTimeLimit);
-  CampaignState found;
+  Oracle oracle(setup, {}, kDefaultTimeLimit);
+  std::vector<Group> found;
   CampaignState tried;
   Shares spent;
-  std::vector<std::pair<Scheduled, Fault>> failed;
+  std::map<std::string, Shares> bugs;
   const Deadline end(length);
   std::uint64_t index = 0;
   for (; !end.passed(); ++index) {
-    const Scheduled supplied = supply({.forValidators = false}, tried, index);
-    ++tried.shapes[static_cast<std::uint32_t>(supplied.traits.to_ulong())];
-    Prepared prepared(supplied.testCase);
+    const Scheduled scheduled = schedule({.forValidators = false}, tried, index);
+    ++tried.traitSets[static_cast<std::uint32_t>(scheduled.tags.traits().to_ulong())];
+    PreparedCase prepared(scheduled.testCase);
     const Clock::time_point start = Clock::now();
-    const Verdict trial = bench.examine(target, prepared, 0.1);
+    const Verdict verdict = oracle.look(target, prepared, 0.1);
+    const Fault* const fault = verdict.fault();
     // Confirming hangs would take the whole time.
-    if (trial.fault && trial.fault->kind == FaultKind::Hang) continue;
-    spent.add(supplied, secondsSince(start));
-    if (!trial.fault) continue;
-    failed.emplace_back(supplied, *trial.fault);
-    if (found.groupFor(target.name, *trial.fault, supplied.marks) != nullptr) continue;
-    const std::optional<Finding> finding =
-        trial.fault->vague ? investigate(bench, target, supplied.testCase, trial, end).finding
-                           : findingOf(target, prepared, *trial.fault);
-    std::vector<std::string> superseded;
-    if (finding) found.add(Group::of(*finding, true), superseded);
-  }
-  std::map<const Group*, Shares> bugs;
-  for (const auto& [supplied, fault] : failed) {
-    if (const Group* group = found.groupFor(target.name, fault, supplied.marks))
-      bugs[group].add(supplied, 1);
+    if (fault != nullptr && fault->kind == FaultKind::Hang) continue;
+    spent.add(scheduled, secondsSince(start));
+    if (fault == nullptr) continue;
+    if (const auto bug = bugOf(oracle, target, {prepared.findingOn(target, *fault)}, found, end))
+      bugs[*bug].add(scheduled, 1);
   }
   if (!bugs.empty()) time.add(spent, 1);
   fmt::print("\n{}: {} tests\n", target.name, index);
-  for (const auto& [group, shares] : bugs) {
+  for (const Group& group : found) {
+    const Shares& shares = bugs.at(group.folder);
     failures.add(shares, 1.0 / static_cast<double>(bugs.size()));
-    fmt::print("{:6} {} {}\n", shares.at(""), nameOf(group->fault.kind),
-               group->fault.vague ? group->marks.text() : group->fault.signature);
+    fmt::print("{:6} {} {}\n", shares.at(""), nameOf(group.fault.kind),
+               group.fault.vague ? group.trigger.needed.text() : group.fault.signature);
   }
 }
 
@@ -75,9 +84,11 @@ void run(const std::vector<std::string>& arguments) {
   Shares time;
   Shares failures;
   for (const TargetInfo& target : openTargets({arguments.begin() + 2, arguments.end()}, setup)) {
+    if (target.health->isRetired())
+      throw std::runtime_error(target.name + ": " + target.health->reason());
     measure(target, setup, Seconds(std::stod(arguments[1])), time, failures);
   }
-  fmt::print("\n| Mark | % of time | % of failures |\n|---|---|---|\n");
+  fmt::print("\n| Tag | % of time | % of failures |\n|---|---|---|\n");
   for (const auto& [name, share] : time) {
     if (!name.empty())
       fmt::print("| {} | {:.0f} | {:.0f} |\n", name, 100 * share / time[""],

@@ -5,22 +5,24 @@
 #include <csignal>
 #include <random>
 
+#include "cli/campaign_status.hpp"
 #include "cli/inputs.hpp"
+#include "cli/limit_options.hpp"
 #include "cli/subcommands.hpp"
 #include "harness/campaign/campaign.hpp"
 #include "harness/report/report.hpp"
+#include "harness/targets/target.hpp"
 
 namespace cfgsmith::cli {
 namespace {
 
-std::atomic<bool> interrupted;
-std::atomic<Clock::time_point> interruptedAt;
+StopRequest stopRequest;
 
 // A later Ctrl-C does not wait for the first to take effect. Tools such as timeout send two at
 // once.
 void onInterrupt(int signal) {
-  const Clock::time_point previous = interruptedAt.exchange(Clock::now());
-  if (interrupted.exchange(true) && secondsSince(previous) > 0.2) _exit(128 + signal);
+  if (stopRequest.wasMade(Seconds(0.2))) _exit(128 + signal);
+  stopRequest.make();
 }
 
 // On a terminal one line is redrawn; in a log, lines come ever less often.
@@ -30,9 +32,9 @@ class ProgressLine {
     const double elapsed = secondsSince(start_);
     if (elapsed < next_) return;
     next_ = elapsed + (isTerminal_ ? 0.25 : std::clamp(elapsed / 4, 2.0, 300.0));
-    fmt::print(stderr, "{}{:.0f} s: {} graphs, {} runs, {} shapes, {} groups of findings{}",
-               isTerminal_ ? "\r\x1b[K" : "", totals.seconds, totals.graphs, totals.runs,
-               totals.shapes, groups, isTerminal_ ? "" : "\n");
+    fmt::print(stderr, "{}{:.0f} s: {} graphs, {} runs, {} groups of findings{}",
+               isTerminal_ ? "\r\x1b[K" : "", totals.seconds, totals.graphs, totals.runs, groups,
+               isTerminal_ ? "" : "\n");
   }
   void interject(const std::string& text) const {
     if (isTerminal_) std::fputs("\r\x1b[K", stderr);
@@ -57,7 +59,7 @@ class Fuzz : public Subcommand {
                 "Reproduces the campaign (default: the folder's, or a new one)")
         .number("--jobs", campaign_.jobs, 1, kMostJobs,
                 "Parallel workers per target (default: all cores)")
-        .number("--blocks", campaign_.supply.blocks, 1, kMaxBlocks,
+        .number("--blocks", campaign_.cases.blocks, 1, kMaxBlocks,
                 "The size of every graph (default: 5 to 40)")
         .texts("--corpus", corpus_.paths, "Test these graphs, then edits of them; may repeat")
         .texts("--target", targets_,
@@ -65,91 +67,103 @@ class Fuzz : public Subcommand {
                "spirv-cross[:PATH], naga[:PATH], tint[:PATH], amber:PATH or "
                "command:TEXT; may repeat (default: what the machine has)")
         .texts("--features", features_, "The only test features to use, or none (default: all)")
-        .duration("--timeout", timeLimit_,
-                  "For one ordinary test; a hang must outlast four of these (default: 2s)")
+        .number("--device-losses", deviceLosses_, 1, 1000,
+                "Retire a target once it has lost or hung its device this often (default: 3)")
         .text("--known", known_, "A known-issues file, whose groups do not fail the job")
         .text("--baseline", baseline_,
               "An earlier campaign's folder; only groups that it lacks are new")
         .text("--shard", shard_, "I/N: run only the I-th of N parts")
         .flag("--json", json_, "End by printing the summary as JSON");
+    limits_.declare(options);
   }
 
   void parseShard() {
     const std::size_t slash = shard_.find('/');
     if (slash == std::string::npos ||
-        !absl::SimpleAtoi(shard_.substr(0, slash), &campaign_.shard) ||
-        !absl::SimpleAtoi(shard_.substr(slash + 1), &campaign_.shards) || campaign_.shards == 0 ||
-        campaign_.shard > campaign_.shards) {
+        !absl::SimpleAtoi(shard_.substr(0, slash), &campaign_.cases.shard) ||
+        !absl::SimpleAtoi(shard_.substr(slash + 1), &campaign_.cases.shards) ||
+        campaign_.cases.shards == 0 || campaign_.cases.shard > campaign_.cases.shards) {
       throw InputError("--shard: '{}' is not I/N, with I from 0 to N-1 or from 1 to N", shard_);
     }
-    campaign_.shard %= campaign_.shards;
+    campaign_.cases.shard %= campaign_.cases.shards;
   }
 
   Exit loadInputs() {
     parseShard();
     if (!known_.empty()) campaign_.knownIssues = KnownIssues(known_);
     if (!features_.empty())
-      campaign_.supply.features = features_[0] == "none"
-                                      ? Features()
-                                      : Features::named(commaSeparated(features_)).consistent();
-    campaign_.timeLimit = timeLimit_.value_or(kDefaultTimeLimit);
-    if (campaign_.timeLimit.count() <= 0) throw InputError("--timeout must be more than 0");
+      campaign_.cases.features = features_[0] == "none"
+                                     ? Features()
+                                     : Features::named(commaSeparated(features_)).consistent();
+    campaign_.timeLimit = limits_.time();
+    campaign_.workers.memoryLimit = limits_.memory();
+    for (const std::string& name : targets_) campaign_.askedFor.push_back(normalisedTarget(name));
     const Exit status = corpus_.forEach([&](Imported imported) {
-      campaign_.supply.corpus.push_back(std::move(imported.graph));
+      campaign_.cases.corpus.push_back(std::move(imported.graph));
       return Exit::Success;
     });
-    if (!corpus_.paths.empty() && campaign_.supply.corpus.empty())
+    if (!corpus_.paths.empty() && campaign_.cases.corpus.empty())
       throw InputError("--corpus: no graph was read");
     return status;
   }
 
   void chooseTargets() {
     auto& targets = campaign_.targets;
-    // Asking for whatever driver there is, on a machine with none, is no error while others remain.
-    const bool noDriver = std::ranges::count(targets_, "vulkan") > 0 &&
-                          tryTarget("vulkan", campaign_.workers).empty();
-    if (noDriver) {
-      std::erase(targets_, "vulkan");
-      if (targets_.empty()) targets_ = {"spirv-val"};
-    }
-    targets = targets_.empty() ? discoverTargets(campaign_.workers)
-                               : openTargets(targets_, campaign_.workers);
-    const auto any = [&](TargetRole role) {
-      return std::ranges::count(targets, role,
-                                [](const TargetInfo& t) { return t.description.role; });
-    };
-    if (noDriver || (targets_.empty() && any(TargetRole::Executor) == 0))
-      say("{}", kHowToGetADriver);
-    campaign_.supply.forValidators = any(TargetRole::Validator) > 0;
-    campaign_.supply.forCompilers = any(TargetRole::Validator) < std::ssize(targets);
-    for (const TargetInfo& target : targets)
+    const Deadline stop = Deadline().orWhen(stopRequest);
+    targets = targets_.empty() ? discoverTargets(campaign_.workers, stop)
+                               : openTargets(targets_, campaign_.workers, stop);
+    SchedulerOptions& cases = campaign_.cases;
+    cases.forValidators = cases.forCompilers = false;
+    bool hasDriver = false;
+    for (const TargetInfo& target : targets) {
+      target.health->lossesToRetire = deviceLosses_;
       say("Target: {} ({})", target.name, target.description.version);
+      if (target.health->isRetired()) continue;
+      (target.isValidator() ? cases.forValidators : cases.forCompilers) = true;
+      hasDriver |= familyOf(target.name) == "vulkan";
+    }
+    if (!hasDriver && (targets_.empty() || std::ranges::count(targets_, "vulkan") > 0))
+      say("{}", kHowToGetADriver);
+  }
+
+  void runIn(Store& store, ProgressLine& progress) {
+    for (const auto& entry : std::filesystem::directory_iterator(store.folder())) {
+      if (ScratchFolder::isOne(entry.path())) remove_all(entry.path());
+    }
+    campaign_.workers.scratchParent = store.folder();
+    chooseTargets();
+    campaign_.cases.seed = seed_.value_or(store.state.seed.value_or(std::random_device()()));
+    say("Seed: {}", campaign_.cases.seed);
+    campaign_.onProgress = std::bind_front(&ProgressLine::show, &progress);
+    campaign_.onNews = std::bind_front(&ProgressLine::interject, &progress);
+    runCampaign(store, campaign_, stopRequest);
   }
 
   Exit run() override {
     const Exit inputStatus = loadInputs();
+    requireRoomForReports(folder_);
     std::optional<Store> baseline;
     if (!baseline_.empty()) campaign_.baseline = &baseline.emplace(baseline_, Store::Access::Read);
     Store store(folder_, Store::Access::Write);
-    // A killed campaign leaves this behind for the next run to clear.
-    const std::filesystem::path scratch = campaign_.workers.scratchParent =
-        store.folder() / ".scratch";
-    remove_all(scratch);
-    createFolder(scratch);
-    chooseTargets();
-    campaign_.supply.seed = seed_.value_or(store.ledger.seed.value_or(std::random_device()()));
-    say("Seed: {}", campaign_.supply.seed);
-
-    ProgressLine progress;
-    campaign_.onProgress = std::bind_front(&ProgressLine::show, &progress);
-    campaign_.onNews = std::bind_front(&ProgressLine::interject, &progress);
     for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, onInterrupt);
-    runCampaign(store, campaign_, interrupted);
-    remove_all(scratch);
+    // If this run is killed, what it leaves must not pass for a clean night.
+    store.state.phase = CampaignState::Phase::Running;
+    store.commit();
+    writeReports(store);
+    ProgressLine progress;
+    try {
+      runIn(store, progress);
+    } catch (const std::exception& error) {
+      say("cfgsmith: {}", error.what());
+      store.state.problems.push_back({"campaign", error.what()});
+      writeReports(store);
+      return Exit::BadInput;
+    }
     writeReports(store);
     progress.interject("\n" + textSummary(store));
     if (json_) print(jsonSummary(store, false) + "\n");
-    return std::max(inputStatus, store.ledger.newGroups() > 0 ? Exit::Negative : Exit::Success);
+    const Exit status = exitStatusOf(store.state);
+    return status == Exit::NotTested || inputStatus == Exit::Success ? status : inputStatus;
   }
 
   CampaignOptions campaign_{.jobs = tbb::info::default_concurrency()};
@@ -158,7 +172,8 @@ class Fuzz : public Subcommand {
   Inputs corpus_;
   std::vector<std::string> targets_;
   std::vector<std::string> features_;
-  std::optional<Seconds> timeLimit_;
+  LimitOptions limits_;
+  int deviceLosses_ = kDefaultDeviceLosses;
   std::string known_;
   std::string baseline_;
   std::string shard_ = "0/1";

@@ -18,7 +18,14 @@ class App;
 
 namespace cfgsmith::cli {
 
-enum class Exit : std::uint8_t { Success, Negative, BadInput, OutOfTime };
+enum class Exit : std::uint8_t {
+  Success,
+  Negative,
+  BadInput,
+  OutOfTime,
+  NotTested,
+  CannotTell = 125
+};
 
 inline constexpr std::uint64_t kAnyNumber = ~std::uint64_t{0};
 inline constexpr std::uint64_t kMostJobs = 1024;

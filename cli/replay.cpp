@@ -1,82 +1,116 @@
+#include "harness/oracle/replay.hpp"
+
+#include <set>
+
+#include "cli/limit_options.hpp"
 #include "cli/output.hpp"
 #include "cli/subcommands.hpp"
-#include "harness/campaign/campaign.hpp"
-#include "harness/triage/investigation.hpp"
+#include "harness/oracle/health_check.hpp"
+#include "harness/report/readme.hpp"
+#include "harness/targets/target.hpp"
 
 namespace cfgsmith::cli {
 namespace {
 
-class Replay : public Subcommand {
+class ReplayFindings : public Subcommand {
  public:
-  explicit Replay(std::vector<std::string> folders = {}) : folders_(std::move(folders)) {}
+  explicit ReplayFindings(std::vector<std::string> folders = {}) : folders_(std::move(folders)) {}
   void declare(Options& options) override {
     options.texts("folders", folders_, "Findings' folders, or folders of them")
         .required()
         .texts("--target", overrides_,
-               "Use this in place of a finding's own target of the same kind; may repeat")
-        .duration("--timeout", timeLimit_, "As for fuzz");
+               "Use this in place of a finding's own target of the same kind; may repeat. A "
+               "command: runs only if it is named here");
+    limits_.declare(options);
   }
 
   Exit run() override {
-    Oracle bench({}, {}, timeLimit_.value_or(kDefaultTimeLimit));
-    Exit worst = Exit::Success;
+    std::ranges::for_each(overrides_, requireKnownFamily);
+    const WorkerSetup setup{.memoryLimit = limits_.memory()};
+    Oracle oracle(setup, {}, limits_.time());
+    std::set<Exit> statuses;
     for (const std::string& root : folders_) {
       for (const std::filesystem::path& folder : findingFolders(root)) {
         try {
-          worst = std::max(worst, replayOne(bench, folder));
+          statuses.insert(replayOne(oracle, folder));
         } catch (const InputError& error) {
           say("cfgsmith: {}", error.what());
-          worst = Exit::BadInput;
+          statuses.insert(Exit::BadInput);
         }
       }
     }
-    return worst;
+    for (const Exit status : {Exit::BadInput, Exit::Negative, Exit::CannotTell}) {
+      if (statuses.contains(status)) return status;
+    }
+    return Exit::Success;
   }
 
  private:
-  // An override of its own family if there is one; a lone finding takes any.
-  const TargetInfo& targetFor(const Finding& finding, bool alone) {
-    const auto sameFamily = [&](const std::string& name) {
-      return familyOf(name) == familyOf(finding.target);
-    };
-    const auto match = std::ranges::find_if(overrides_, sameFamily);
-    const std::string& name = match != overrides_.end()      ? *match
-                              : alone && !overrides_.empty() ? overrides_[0]
-                                                             : finding.target;
-    if (!opened_.contains(name)) opened_[name] = openTargets({name}, {}).front();
-    return opened_[name];
+  // The override nearest to its own target; a lone finding takes any.
+  [[nodiscard]] std::optional<std::string> targetNameFor(const Finding& finding, bool alone) const {
+    if (std::ranges::count(overrides_, finding.target) > 0) return finding.target;
+    const auto sameFamily = std::ranges::find(overrides_, familyOf(finding.target), familyOf);
+    if (sameFamily != overrides_.end()) return *sameFamily;
+    if (alone && !overrides_.empty()) return overrides_[0];
+    return isShellCommand(finding.target) ? std::nullopt : std::optional(finding.target);
   }
 
-  Exit replayOne(Oracle& bench, const std::filesystem::path& folder) {
+  Exit replayOne(Oracle& oracle, const std::filesystem::path& folder) {
+    using enum Replay::Result;
     const Finding finding = Finding::load(folder);
-    const TargetInfo& target =
-        targetFor(finding, folders_.size() == 1 && equivalent(folder, folders_[0]));
-    const Verdict trial = replay(bench, target, finding);
-    const std::string verdict = trial.fault
-                                    ? fmt::format("still fails ({})", nameOf(trial.fault->kind))
-                                : trial.ran ? "passes"
-                                            : "was not run";
-    const std::string detail = trial.fault ? trial.fault->message : trial.note;
-    print(printable(fmt::format(
-        "{}: {} on {} ({})\n{}", folder.string(), verdict, target.name, target.description.version,
-        detail.empty() ? "" : "  " + detail.substr(0, detail.find('\n')) + "\n")));
+    const auto name =
+        targetNameFor(finding, folders_.size() == 1 && equivalent(folder, folders_[0]));
+    if (!name) {
+      report(
+          fmt::format("{}: was not run, as its target is a shell command. If you trust it:\n  {}\n",
+                      folder.string(), commandToReplay(folder, finding.target)));
+      return Exit::CannotTell;
+    }
+    if (!opened_.contains(*name)) opened_[*name] = openTargets({*name}, {}).front();
+    const TargetInfo& target = opened_[*name];
+    Replay outcome = replay(oracle, target, finding);
+    // A build that fails everything says nothing of this bug.
+    if (outcome.result == StillFails && finding.graph().size() > 1) checkHealth(oracle, target);
+    const Fault* const fault = outcome.verdict.fault();
+    std::string detail = fault != nullptr ? firstLine(fault->message) : outcome.verdict.summary();
+    if (target.health->isRetired()) {
+      outcome.result = NotRun;
+      detail = firstLine(target.health->reason());
+    }
+    const std::string verdict =
+        outcome.result == Passes ? "passes"
+        : outcome.result == NotRun
+            ? "was not run"
+            : fmt::format("{} ({})",
+                          outcome.result == StillFails ? "still fails" : "fails in another way",
+                          nameOf(fault->kind));
+    report(fmt::format("{}: {} on {} ({})\n{}", folder.string(), verdict, target.name,
+                       target.description.version, detail.empty() ? "" : "  " + detail + "\n"));
+    return outcome.result == Passes       ? Exit::Success
+           : outcome.result == StillFails ? Exit::Negative
+                                          : Exit::CannotTell;
+  }
+
+  static void report(const std::string& lines) {
+    print(printable(lines));
     flush();
-    return trial.fault ? Exit::Negative : trial.ran ? Exit::Success : Exit::BadInput;
   }
 
   std::vector<std::string> folders_;
   std::vector<std::string> overrides_;
-  std::optional<Seconds> timeLimit_;
+  LimitOptions limits_;
   std::map<std::string, TargetInfo> opened_;
 };
 
 }  // namespace
 
-Exit replayFindings(const std::vector<std::string>& folders) { return Replay(folders).run(); }
+Exit replayFindings(const std::vector<std::string>& folders) {
+  return ReplayFindings(folders).run();
+}
 
 SubcommandEntry replayCommand() {
-  return {"replay", "Run findings again; exit 1 while any still fails",
-          "night/findings/vulkan-crash-1a2b3c4d", std::make_unique<Replay>()};
+  return {"replay", "Run findings again; exit 1 while any still fails, 125 if that cannot be told",
+          "night/findings/vulkan-crash-1a2b3c4d", std::make_unique<ReplayFindings>()};
 }
 
 }  // namespace cfgsmith::cli

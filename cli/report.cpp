@@ -1,7 +1,9 @@
 #include "harness/report/report.hpp"
 
+#include "cli/campaign_status.hpp"
 #include "cli/output.hpp"
 #include "cli/subcommands.hpp"
+#include "harness/campaign/merge.hpp"
 #include "harness/triage/known_issues.hpp"
 
 namespace cfgsmith::cli {
@@ -24,14 +26,15 @@ class Report : public Subcommand {
 
   Exit run() override {
     const auto known = known_.empty() ? std::nullopt : std::optional(KnownIssues(known_));
+    requireRoomForReports(folder_);
     Store store(folder_, merges_ ? Store::Access::Write : Store::Access::Read);
-    for (const std::string& shard : shards_) store.absorb(Store(shard, Store::Access::Read));
-    if (known) known->apply(store.ledger);
+    if (merges_) mergeShards(store, shards_);
+    if (known) known->apply(store.state);
     if (merges_) store.commit();
     writeReports(store);
     say("{}", textSummary(store));
     if (json_) print(jsonSummary(store, true) + "\n");
-    return store.ledger.newGroups() > 0 ? Exit::Negative : Exit::Success;
+    return exitStatusOf(store.state);
   }
 
   bool merges_;

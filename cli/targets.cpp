@@ -1,6 +1,7 @@
 #include "cli/output.hpp"
 #include "cli/subcommands.hpp"
 #include "harness/execution/discovery.hpp"
+#include "harness/execution/serve.hpp"
 
 namespace cfgsmith::cli {
 namespace {
@@ -11,8 +12,9 @@ class Targets : public Subcommand {
   Exit run() override {
     constexpr std::array kRoles{"validates", "executes", "compiles", "transforms"};
     const auto list = [&](const std::vector<TargetInfo>& targets, std::string_view remark) {
-      for (const auto& [name, description] : targets) {
-        print(fmt::format("{}\t{}{}\t{}\n", name,
+      for (const TargetInfo& target : targets) {
+        const Description& description = target.description;
+        print(fmt::format("{}\t{}{}\t{}\n", target.name,
                           kRoles.at(static_cast<std::size_t>(description.role)), remark,
                           description.version));
       }

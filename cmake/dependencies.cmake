@@ -3,6 +3,9 @@ foreach(package absl fmt nlohmann_json PkgConfig pugixml SPIRV-Headers SPIRV-Too
                 TBB Vulkan)
   find_package(${package} REQUIRED)
 endforeach()
+find_package(Boost 1.81 REQUIRED)
+pkg_check_modules(dw REQUIRED IMPORTED_TARGET libdw)
+pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(z3 REQUIRED IMPORTED_TARGET z3)
 

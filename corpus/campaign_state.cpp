@@ -2,103 +2,61 @@
 
 #include <fmt/core.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include <algorithm>
 
+#include "support/hash.hpp"
+
 namespace cfgsmith {
-namespace {
-
-auto rankOf(const Group& group) {
-  return std::tuple(group.standing == Standing::Fixed, group.flaky,
-                    group.fault.goesByShape() ? group.marks.count() : 0, group.blocks,
-                    !group.reduced);
-}
-
-// Whether a crash in another place is probably the same: it needs all that the small one needs.
-// A case that was not reduced has most marks by chance, so it shows nothing.
-bool accountsFor(const Group& small, const Group& large) {
-  const auto isSettled = [](const Group& group) {
-    return group.reduced && !group.flaky && group.standing != Standing::Fixed;
-  };
-  return small.target == large.target && small.fault.crashesLike(large.fault) && isSettled(small) &&
-         isSettled(large) && small.marks.areTelling() && small.marks.within(large.marks);
-}
-
-void absorb(Group& host, const Group& guest) {
-  host.otherStacks.insert(guest.otherStacks.begin(), guest.otherStacks.end());
-  if (guest.fault.hasOnlyAStack()) host.otherStacks.insert(guest.fault.signature);
-  host.count += guest.count;
-  host.chances += guest.chances;
-  host.silenced |= guest.silenced;
-  host.foundAfter = std::min(host.foundAfter, guest.foundAfter);
-  if (host.standing != guest.standing) host.standing = Standing::StillFailing;
-}
-
-}  // namespace
 
 std::string_view Group::status() const {
   if (standing == Standing::Fixed) return "fixed";
-  return silenced ? "known" : standing == Standing::New ? "new" : "still failing";
+  if (silenced) return "known";
+  if (standing == Standing::StillFailing) return rerun ? "still failing" : "not rerun";
+  return standing == Standing::New ? "new" : "regression";
 }
 
 Group Group::of(const Finding& finding, bool reduced) {
-  const std::string identity = fmt::format("{}{}{}{}", finding.target, finding.fault.signature,
-                                           finding.marks.text(), asBytes(finding.job.test.module));
-  const auto hash = static_cast<std::uint32_t>(XXH3_64bits(identity.data(), identity.size()));
-  Group group{
-      fmt::format("{}-{}-{:08x}", familyOf(finding.target), nameOf(finding.fault.kind), hash),
-      finding.target,
-      finding.fault,
-      finding.marks,
-      finding.graph().size(),
-      finding.flaky,
-      reduced};
-  group.fault.trace.clear();
+  const std::string identity =
+      fmt::format("{}{}{}{}", finding.target, finding.fault.signature,
+                  finding.trigger.needed.text(), asBytes(finding.job.test.module));
+  Group group{fmt::format("{}-{}-{:08x}", familyOf(finding.target), nameOf(finding.fault.kind),
+                          static_cast<std::uint32_t>(hashOf(identity))),
+              finding.targetId(),
+              finding.fault,
+              finding.trigger,
+              finding.graph().size(),
+              finding.flaky,
+              reduced};
+  group.fault.trace = {};
   return group;
 }
 
-Group* CampaignState::nearestGroup(const std::string& target, const Fault& fault,
-                                   const CaseTags& marks) {
-  Group* nearest = nullptr;
-  for (Group& group : groups) {
-    if (!group.sameSymptom(target, fault) || group.standing == Standing::Fixed) continue;
-    if (nearest == nullptr || group.marks.missingFrom(marks) < nearest->marks.missingFrom(marks))
-      nearest = &group;
-  }
-  return nearest;
+TallyKey TallyKey::of(std::string target, Counted what, const std::string& reason) {
+  constexpr std::array kWords{"runs", "passed", "failed", "skipped", "inconclusive", "error"};
+  const std::string word = kWords.at(static_cast<std::size_t>(what));
+  return {std::move(target), what,
+          reason.empty()          ? word
+          : what == Counted::Pass ? reason
+                                  : word + ": " + reason};
 }
 
-Group* CampaignState::groupFor(const std::string& target, const Fault& fault,
-                               const CaseTags& marks) {
-  Group* nearest = nearestGroup(target, fault, marks);
-  const bool fits = nearest != nullptr && (!fault.vague || nearest->marks.within(marks));
-  return fits && !nearest->flaky ? nearest : nullptr;
+std::uint64_t CampaignState::addSuspect(Suspect suspect) {
+  suspects.emplace(++lastSuspect, std::move(suspect));
+  return lastSuspect;
 }
 
-bool CampaignState::add(Group group, std::vector<std::string>& superseded) {
-  const std::string offered = group.folder;
-  const auto explains = [](const Group& small, const Group& large) {
-    if (!small.sameSymptom(large.target, large.fault)) return accountsFor(small, large);
-    return !small.fault.vague || large.flaky || small.marks.explain(large.marks);
-  };
-  const auto host = std::ranges::find_if(groups, [&](const Group& other) {
-    return (explains(other, group) || explains(group, other)) && rankOf(other) <= rankOf(group);
-  });
-  if (host != groups.end()) {
-    absorb(*host, group);
-    return false;
-  }
-  // It is the best of its kind, and takes over all those that it resembles.
-  std::erase_if(groups, [&](const Group& other) {
-    if (!explains(group, other) && !explains(other, group)) return false;
-    absorb(group, other);
-    if (other.folder != offered) superseded.push_back(other.folder);
-    return true;
-  });
-  groups.push_back(std::move(group));
-  return true;
+std::uint64_t CampaignState::tally(const std::string& target, Counted what) const {
+  std::uint64_t total = 0;
+  for (auto entry = tallies.lower_bound({target, what});
+       entry != tallies.end() && entry->first.target == target && entry->first.what == what;
+       ++entry)
+    total += entry->second;
+  return total;
+}
+
+Group* CampaignState::groupNamed(const std::string& folder) {
+  const auto found = std::ranges::find(groups, folder, &Group::folder);
+  return found == groups.end() ? nullptr : &*found;
 }
 
 void CampaignState::takeSample(const Sample& sample) {

@@ -1,75 +1,122 @@
-// What a campaign knows: its groups of findings, its totals and its coverage.
+// What a campaign knows: its groups of findings, its open failures, its totals and its coverage.
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
 
 #include <map>
-#include <set>
 
 #include "corpus/finding.hpp"
 
 namespace cfgsmith {
 
-enum class Standing : std::uint8_t { New, StillFailing, Fixed };
+// Stored by number.
+enum class Standing : std::uint8_t { New, StillFailing, Fixed, Regression };
 
-// Failures that seem to share a cause, filed under the smallest.
+// The failures of one bug, filed under one of them.
 struct Group {
   std::string folder;  // Its name, under the campaign's `findings`.
-  std::string target;
+  TargetId target;
   Fault fault;  // Without its trace.
-  CaseTags marks;
+  Trigger trigger;
   BlockId blocks = 0;
   bool flaky = false;
   bool reduced = false;
   Standing standing = Standing::New;
-  std::uint64_t count = 0;
-  std::uint64_t chances = 0;  // Cases with its marks, since it was found.
+  std::optional<Standing> inBaseline;
+  bool rerun = true;          // Its standing holds for the target's present build.
+  bool frozen = false;        // Its trigger is that of an earlier build, and must not grow.
   bool silenced = false;      // By a known-issues file.
+  std::uint64_t count = 0;    // Failures.
+  std::uint64_t chances = 0;  // Cases with its trigger, since it was found.
   double foundAfter = 0;      // Seconds of the campaign.
-
-  // Of crashes that it took in. They are not stored, so a resumed campaign reduces each once more.
-  std::set<std::string> otherStacks;
 
   static Group of(const Finding& finding, bool reduced);
 
-  [[nodiscard]] bool isNew() const { return standing == Standing::New && !silenced; }
-  [[nodiscard]] std::string_view status() const;
-  [[nodiscard]] bool sameSymptom(const std::string& otherTarget, const Fault& other) const {
-    return target == otherTarget &&
-           (fault.resembles(other) || otherStacks.contains(other.signature));
+  // Whether it fails the job.
+  [[nodiscard]] bool isNew() const {
+    return (standing == Standing::New || standing == Standing::Regression) && !silenced;
   }
+  [[nodiscard]] std::string_view status() const;
+  [[nodiscard]] bool hasSymptom(const TargetId& on, const Fault& other) const {
+    return fault.resembles(other) && target == on;
+  }
+};
+
+// A failure that is in no group yet. It is stored, so that stopping a campaign loses none.
+struct Suspect {
+  Finding finding;
+  std::uint64_t count = 1;  // 0 if it turned up outside the search.
+  bool stale = false;       // The target has since been rebuilt, or has broken down.
+
+  // What this run has learnt of it, so that no step is taken twice.
+  bool confirmed = false;  // Its symptom is that of a fresh worker and a full wait.
+  bool steady = false;     // It fails every time.
+};
+
+// Stored by number.
+enum class Counted : std::uint8_t { Run, Pass, Fault, Skip, Inconclusive, Error };
+
+struct TallyKey {
+  std::string target;
+  Counted what;
+  std::string label;  // Such as `runs` or `skipped: SPIR-V version`.
+
+  static TallyKey of(std::string target, Counted what, const std::string& reason = {});
+  auto operator<=>(const TallyKey&) const = default;
+};
+
+struct TargetRecord {
+  std::string version;
+  std::string build;  // Empty if unknown.
+  bool asked = true;  // The latest run was to test it.
+};
+
+// A reason why a campaign did not test what it was asked to.
+struct Problem {
+  std::string subject;  // A target, or a shard.
+  std::string text;
+};
+
+// One sequence of cases.
+struct Stream {
+  std::uint64_t done = 0;
+  std::string setup;  // A digest of all else that decides its results; empty if unknown.
+  std::uint32_t shard = 0;
+  std::uint32_t shards = 1;
 };
 
 struct Sample {
   double seconds = 0;
   std::uint64_t graphs = 0;
   std::uint64_t runs = 0;
-  std::uint64_t shapes = 0;
+  std::uint64_t traitSets = 0;
 };
 
 struct CampaignState {
+  // Stored by number. A campaign that was killed stays Running.
+  enum class Phase : std::uint8_t { Finished, Running, Merged };
+
   std::vector<Group> groups;
+  std::map<std::uint64_t, Suspect> suspects;  // By a number that is never used twice in a run.
+  std::map<std::string, TargetRecord> targets;
+  std::vector<Problem> problems;
+  std::map<TallyKey, std::uint64_t> tallies;
+  Phase phase = Phase::Finished;
+
+  std::optional<std::uint64_t> seed;
+  std::map<std::string, Stream> streams;
+  absl::flat_hash_map<std::uint32_t, std::uint32_t> traitSets;  // How often each was tried.
   Sample totals;
   std::vector<Sample> timeline;
-  absl::flat_hash_map<std::uint32_t, std::uint32_t>
-      shapes;                                   // How often each set of traits was tried.
-  std::map<std::string, std::string> versions;  // By target.
-  std::map<std::pair<std::string, std::string>, std::uint64_t> tallies;  // By target and label.
-  std::map<std::string, std::uint64_t> progress;                         // Cases done, by stream.
-  std::optional<std::uint64_t> seed;
 
-  // The group that a failure belongs to, if any.
-  Group* groupFor(const std::string& target, const Fault& fault, const CaseTags& marks);
-  // The same, or failing that the nearest with its symptom.
-  Group* nearestGroup(const std::string& target, const Fault& fault, const CaseTags& marks);
-
-  // Adds a group, or merges it with those that it resembles. Returns whether its folder is now the
-  // one that stands for them, and lists the folders that no longer stand for anything.
-  bool add(Group group, std::vector<std::string>& superseded);
-
+  std::uint64_t addSuspect(Suspect suspect);
   // Appends to the timeline, thinning it to a bounded length.
   void takeSample(const Sample& sample);
   [[nodiscard]] std::size_t newGroups() const;
+  [[nodiscard]] std::uint64_t tally(const std::string& target, Counted what) const;
+  [[nodiscard]] Group* groupNamed(const std::string& folder);
+
+  std::uint64_t lastSuspect = 0;
 };
 
 }  // namespace cfgsmith

@@ -4,6 +4,10 @@
 
 #include <algorithm>
 
+#include "emit/program/features_used.hpp"
+#include "support/error.hpp"
+#include "support/spelling.hpp"
+
 namespace cfgsmith {
 namespace {
 
@@ -34,19 +38,22 @@ constexpr auto kSteps = std::to_array<std::string_view>({"-O",
                                                          "--eliminate-local-single-store",
                                                          "--vector-dce"});
 
-const std::vector<std::string_view>& allNames() {
+}  // namespace
+
+const std::vector<std::string_view>& CaseTags::allNames() {
   static const auto kNames = [] {
     std::vector<std::string_view> names(traitNames().begin(), traitNames().end());
     for (const FeatureInfo& feature : kFeatures) names.push_back(feature.name);
     for (const std::string_view step : kSteps) names.push_back(step.substr(step.rfind(' ') + 1));
+    names.emplace_back("newer-spirv");
     return names;
   }();
   return kNames;
 }
 
-}  // namespace
-
 std::span<const std::string_view> optimiserSteps() { return kSteps; }
+
+bool isPreset(std::string_view step) { return step == kSteps[0] || step == kSteps[1]; }
 
 CaseTags::CaseTags(TraitSet traits, const Features& features,
                    const std::vector<std::string>& passes)
@@ -54,7 +61,8 @@ CaseTags::CaseTags(TraitSet traits, const Features& features,
   bits_ |= Bits(features.bits().to_ullong()) << traitNames().size();
   for (const std::string& pass : passes) {
     const auto step = static_cast<std::size_t>(std::ranges::find(kSteps, pass) - kSteps.begin());
-    if (step < kSteps.size()) bits_.set(traitNames().size() + kFeatures.size() + step);
+    if (step < kSteps.size())
+      bits_.set(traitNames().size() + kFeatures.size() + (isPreset(pass) ? 0 : step));
   }
 }
 
@@ -64,45 +72,49 @@ TraitSet traitsOf(const Recipe& recipe) {
   return traits;
 }
 
-TraitSet constructTraits() {
-  static const TraitSet kTraits = traitsNamed({"loop", "selection", "switch"});
-  return kTraits;
+CaseTags CaseTags::of(const Case& source) {
+  CaseTags tags(traitsOf(source.recipe), featuresUsed(source.recipe), source.passes);
+  tags.bits_[allNames().size() - 1] = source.recipe.version.minor > 0;
+  return tags;
 }
 
-TraitSet everydayTraits() {
-  static const TraitSet kTraits = traitsNamed(
-      {"selection", "selection-in-loop", "single-block-loop", "conditional-back-edge",
-       "conditional-exit", "loop-break-from-selection", "continue-from-selection", "two-roles"});
-  return kTraits;
-}
-
-bool CaseTags::explain(const CaseTags& other) const {
-  // Beside a rarer mark, how a branch happens to be written is no sign of another bug.
-  const CaseTags rarer(bits_ & ~CaseTags(everydayTraits()).bits_);
-  return 4 * missingFrom(other) <= count() ||
-         (rarer.within(other) && !rarer.within(CaseTags(constructTraits())));
-}
-
-bool CaseTags::areTelling() const {
-  // The last three come along with other marks, and so add nothing.
-  static const CaseTags kUsual(
-      constructTraits() | everydayTraits() | traitsNamed({"unbranched-merge"}),
-      {Feature::Values, Feature::Fragment});
-  return missingFrom(kUsual) >= 2;
-}
-
-CaseTags CaseTags::of(const Recipe& recipe, const std::vector<std::string>& passes) {
-  return CaseTags(traitsOf(recipe), recipe.features, passes);
-}
-
-std::optional<CaseTags> CaseTags::named(const std::vector<std::string>& names) {
-  CaseTags marks;
+CaseTags CaseTags::named(const std::vector<std::string>& names) {
+  CaseTags tags;
   for (const std::string& name : names) {
-    const auto found = std::ranges::find(allNames(), name);
-    if (found == allNames().end()) return std::nullopt;
-    marks.bits_.set(static_cast<std::size_t>(found - allNames().begin()));
+    const auto found = std::ranges::find(allNames(), isPreset(name) ? kSteps[0] : name);
+    if (found == allNames().end())
+      throw InputError("'{}' is not a trait, feature or pass{}", name,
+                       suggestion(name, allNames()));
+    tags.bits_.set(static_cast<std::size_t>(found - allNames().begin()));
   }
-  return marks;
+  return tags;
+}
+
+TraitSet CaseTags::traits() const {
+  return (bits_ & ~(~Bits() << traitNames().size())).to_ullong();
+}
+
+Features CaseTags::features() const {
+  return Features::Bits(
+      (bits_ >> traitNames().size() & ~(~Bits() << kFeatures.size())).to_ullong());
+}
+
+std::vector<CaseTags> CaseTags::singles() const {
+  std::vector<CaseTags> result;
+  for (std::size_t index = 0; index < bits_.size(); ++index) {
+    if (bits_[index]) result.push_back(CaseTags(Bits().set(index)));
+  }
+  return result;
+}
+
+Ingredient CaseTags::ingredient() const {
+  std::size_t index = 0;
+  while (!bits_.test(index)) ++index;
+  if (index < traitNames().size()) return index;
+  index -= traitNames().size();
+  if (index < kFeatures.size()) return static_cast<Feature>(index);
+  index -= kFeatures.size();
+  return index < kSteps.size() ? Ingredient(kSteps[index]) : Ingredient(kNewestSpirv);
 }
 
 std::vector<std::string> CaseTags::names() const {

@@ -3,56 +3,84 @@
 #include <bitset>
 #include <optional>
 #include <span>
+#include <variant>
 
 #include "emit/program/recipe.hpp"
 #include "model/traits.hpp"
 
 namespace cfgsmith {
 
-// The steps that a campaign gives spirv-opt. The first two are whole recipes.
+// What is tried on a target. A validator uses only the recipe's first graph and its version.
+struct Case {
+  Recipe recipe;
+  std::vector<std::string> passes;  // For an optimiser: steps, each one or more flags.
+};
+
+// The steps that a campaign gives spirv-opt. The first two are presets.
 std::span<const std::string_view> optimiserSteps();
+// They run much the same passes, so they share the tag `-O`.
+bool isPreset(std::string_view step);
 
 // Those of any of its functions.
 TraitSet traitsOf(const Recipe& recipe);
 
-// Loop, selection and switch.
-TraitSet constructTraits();
-// The ways to write a two-way branch, of which every program has some.
-TraitSet everydayTraits();
+// A trait's index, a feature, an optimiser's step, or any version of SPIR-V after 1.0.
+using Ingredient = std::variant<std::size_t, Feature, std::string_view, SpirvVersion>;
 
-// What a case is made of: graph traits, test features and optimiser steps. A reduced finding keeps
-// few, and a case with all of those probably meets the same bug.
+// A set of ingredients, each known by its tag: what a case is made of.
 class CaseTags {
  public:
   using Bits = std::bitset<128>;
 
-  explicit CaseTags(Bits bits) : bits_(bits) {}
   CaseTags() = default;
   explicit CaseTags(TraitSet traits, const Features& features = {},
                     const std::vector<std::string>& passes = {});
 
-  static CaseTags of(const Recipe& recipe, const std::vector<std::string>& passes);
-  // Nothing if a name is unknown.
-  static std::optional<CaseTags> named(const std::vector<std::string>& names);
+  static CaseTags of(const Case& source);
+  // Throws an InputError for a name that is unknown.
+  static CaseTags named(const std::vector<std::string>& names);
+  static const std::vector<std::string_view>& allNames();
 
-  [[nodiscard]] const Bits& bits() const { return bits_; }
   [[nodiscard]] std::vector<std::string> names() const;
   [[nodiscard]] std::string text() const;
-  [[nodiscard]] std::size_t count() const { return bits_.count(); }
-  // How many of these the other lacks.
-  [[nodiscard]] std::size_t missingFrom(const CaseTags& other) const {
-    return (bits_ & ~other.bits_).count();
-  }
-  [[nodiscard]] bool within(const CaseTags& other) const { return (bits_ & ~other.bits_).none(); }
-  // Whether a finding with the other marks probably has the same cause as one with these. Reduction
-  // stops short now and then, so a few of these may be ones that the bug does not need.
-  [[nodiscard]] bool explain(const CaseTags& other) const;
+  [[nodiscard]] TraitSet traits() const;
+  [[nodiscard]] Features features() const;
+  // Each tag alone, in the order of names().
+  [[nodiscard]] std::vector<CaseTags> singles() const;
+  // Of its first tag.
+  [[nodiscard]] Ingredient ingredient() const;
 
-  // Whether they are unusual enough for two bugs to be unlikely to share them.
-  [[nodiscard]] bool areTelling() const;
+  [[nodiscard]] std::size_t count() const { return bits_.count(); }
+  [[nodiscard]] bool empty() const { return bits_.none(); }
+  [[nodiscard]] bool within(const CaseTags& other) const { return (*this - other).empty(); }
+  [[nodiscard]] bool meets(const CaseTags& other) const { return !(*this & other).empty(); }
+
+  CaseTags operator&(const CaseTags& other) const { return CaseTags(bits_ & other.bits_); }
+  CaseTags operator|(const CaseTags& other) const { return CaseTags(bits_ | other.bits_); }
+  CaseTags operator-(const CaseTags& other) const { return CaseTags(bits_ & ~other.bits_); }
+  bool operator==(const CaseTags&) const = default;
 
  private:
+  explicit CaseTags(Bits bits) : bits_(bits) {}
+
   Bits bits_;
+};
+
+// What is known of the ingredients that a bug needs. Users know `needed` as its shape.
+struct Trigger {
+  enum class Extent : std::uint8_t {
+    Unmeasured,  // It is only what the bug's case happens to have.
+    Partial,     // Some cases that have it pass, so the bug also needs something with no tag.
+    Complete,    // Every case tried that has it fails.
+  };
+
+  CaseTags needed;
+  CaseTags present;  // All that the bug's own case has.
+  Extent extent = Extent::Unmeasured;
+
+  static Trigger unmeasured(const CaseTags& present) { return {present, present}; }
+  [[nodiscard]] bool isMeasured() const { return extent != Extent::Unmeasured; }
+  [[nodiscard]] bool isComplete() const { return extent == Extent::Complete; }
 };
 
 }  // namespace cfgsmith

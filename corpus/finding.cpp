@@ -1,153 +1,99 @@
 #include "corpus/finding.hpp"
 
-#include <fmt/format.h>
-
-#include "corpus/serialization.hpp"
+#include "corpus/finding_json.hpp"
 #include "emit/amber.hpp"
-#include "emit/picture.hpp"
+#include "model/graph_json.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
-#include "support/spelling.hpp"
-#include "support/text.hpp"
+#include "support/hash.hpp"
 
 namespace cfgsmith {
 namespace {
 
-const std::vector<std::string_view> kKindNames{
-    "wrong-result", "crash", "hang", "rejects-valid", "accepts-invalid", "invalid-output"};
+constexpr const char* kRecord = "finding.json";
 
-std::string summaryOf(const Finding& finding, const std::filesystem::path& folder) {
-  std::string text =
-      fmt::format("{} on {}{}\nVersion: {}\n\n{}\n\n", nameOf(finding.fault.kind), finding.target,
-                  finding.flaky ? " (flaky: it did not fail on every rerun)" : "",
-                  finding.targetVersion, finding.fault.message);
-  const auto to = std::back_inserter(text);
-  if (finding.divergence) {
-    fmt::format_to(to, "Expected path: {}\nActual path:   {}\n\n",
-                   fmt::join(finding.divergence->expectedPath, " "),
-                   fmt::join(finding.divergence->actualPath, " "));
-  }
-  if (!finding.job.passes.empty())
-    fmt::format_to(to, "Passes: {}\n", fmt::join(finding.job.passes, " "));
-  fmt::format_to(to,
-                 "Blocks: {}\nShape: {}\n\nTo replay:\n  {}\n\nTo silence, add to a known-issues "
-                 "file:\n  {}\n",
-                 finding.graph().size(), finding.marks.text(), commandToReplay(folder),
-                 finding.knownIssueLine());
-  return text;
+std::string checksumOf(std::string_view contents) {
+  return fmt::format("{:016x}", hashOf(contents));
 }
 
-// A driver reads and writes by these sizes, so a damaged file must not get past them.
-void requireConsistent(const Finding& finding) {
-  const Test& test = finding.job.test;
-  if (finding.source.recipe.functions.empty()) throw InputError("it has no graph");
-  if (finding.skeletal) return;
-  const std::uint64_t rowWords = std::uint64_t{std::max(test.invocations, 1U)} * test.stride;
-  if (test.workgroupSize == 0 || test.stride == 0 || rowWords > test.input.size() ||
-      rowWords > test.expected.size()) {
-    throw InputError("the test's sizes do not fit its buffers");
+// The files that cfgsmith wrote, if it recorded them and all are still as they were.
+std::optional<std::vector<std::string>> uneditedFiles(const std::filesystem::path& folder) {
+  if (!isFindingFolder(folder)) return std::nullopt;
+  const auto record = nlohmann::json::parse(readFile(folder / kRecord), nullptr, false);
+  if (!record.contains("files")) return std::nullopt;
+  std::vector<std::string> names{kRecord};
+  for (const auto& [name, checksum] : record["files"].items()) {
+    if (!is_regular_file(folder / name) || checksum != checksumOf(readFile(folder / name)))
+      return std::nullopt;
+    names.push_back(name);
+  }
+  return names;
+}
+
+void addFindingsUnder(const std::filesystem::path& folder,
+                      std::vector<std::filesystem::path>& found) {
+  if (isFindingFolder(folder)) found.push_back(folder);
+  const bool isCampaign = exists(folder / "campaign.sqlite");
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    const std::string name = entry.path().filename();
+    // A draft that a killed campaign left behind is no finding.
+    if (entry.is_directory() && !entry.is_symlink() && !name.starts_with(".cfgsmith-") &&
+        !(isCampaign && (name == "cases" || name == "untriaged")))
+      addFindingsUnder(entry.path(), found);
   }
 }
 
 }  // namespace
 
-std::string_view nameOf(FaultKind kind) { return kKindNames[static_cast<std::size_t>(kind)]; }
-
-FaultKind faultKindNamed(std::string_view name) {
-  const auto found = std::ranges::find(kKindNames, name);
-  if (found == kKindNames.end())
-    throw InputError("'{}' is not a kind of finding{}", name, suggestion(name, kKindNames));
-  return static_cast<FaultKind>(found - kKindNames.begin());
-}
-
-// Only a stack's signature keeps its numbers.
-bool Fault::hasOnlyAStack() const {
-  return kind == FaultKind::Crash && signature.find("+0x") != std::string::npos;
-}
-
-bool Fault::crashesLike(const Fault& other) const {
-  const std::string_view signal = std::string_view(signature).substr(0, signature.find(':') + 1);
-  return hasOnlyAStack() && other.hasOnlyAStack() && other.signature.starts_with(signal);
-}
-
-std::string Finding::knownIssueLine() const {
-  return fmt::format("{} {} {}", familyOf(target), nameOf(fault.kind),
-                     fault.vague ? marks.text() : fault.signature);
-}
-
-std::string commandToReplay(const std::filesystem::path& folder) {
-  return "cfgsmith replay " + shellQuoted(folder.lexically_normal().string());
-}
-
-std::string pictureOf(const Finding& finding) {
-  const Recipe& recipe = finding.source.recipe;
-  const auto subject = static_cast<std::uint32_t>(&finding.graph() - recipe.functions.data());
-  const auto within = [&](const auto& blocks) {
-    std::vector<BlockId> path;
-    for (const auto& [function, block] : blocks) {
-      if (function == subject && block < finding.graph().size()) path.push_back(block);
-    }
-    return path;
-  };
-  Annotations marks{explain(finding.graph(), RuleSet::specification(recipe.version).rules())};
-  if (finding.divergence) {
-    marks.expectedPath = within(finding.divergence->expectedBlocks);
-    marks.actualPath = within(finding.divergence->actualBlocks);
-  }
-  return toSvg(finding.graph(), marks);
-}
-
-void Finding::save(const std::filesystem::path& folder) const {
-  nlohmann::json record = *this;
-  record["format"] = kFormat;
-  if (divergence) record["divergence"] = *divergence;
+void Finding::save(const std::filesystem::path& folder, const std::string& readme) const {
+  if (exists(folder) && !isFindingFolder(folder) && !is_empty(folder))
+    throw InputError("{}: it is in the way of a finding, and is not one", folder.string());
+  if (isFindingFolder(folder) && !uneditedFiles(folder)) return;
   std::vector<std::pair<std::string, std::string>> files{
-      {"finding.json", dumped(record) + "\n"},
       {kFindingGraph, toJson(graph()) + "\n"},
       {"test.spv", std::string(asBytes(job.test.module))},
-      {"README.txt", summaryOf(*this, folder)}};
+      {"README.txt", readme}};
   // The linked tools may be too old for the ballots' execution mode.
   if (!job.test.features.has(Feature::Ballots))
     files.emplace_back("test.spvasm", disassemble(job.test.module));
-  if (!skeletal && amberCanExpress(job.test)) {
+  if (!skeletal && amberCanExpress(job.test))
     files.emplace_back("test.amber", toAmber(job.test, describe(source.recipe)));
-  }
+  nlohmann::json record = recordOf(*this);
+  for (const auto& [name, contents] : files) record["files"][name] = checksumOf(contents);
+  files.emplace_back(kRecord, dumped(record) + "\n");
+  createFolder(folder.parent_path());
   replaceFolder(folder, files);
 }
 
 Finding Finding::load(const std::filesystem::path& folder) {
-  const std::filesystem::path path = folder / "finding.json";
+  const std::filesystem::path path = folder / kRecord;
   const std::string text = readFile(path);
   const std::string module = readFile(folder / "test.spv");
   try {
-    const auto record = nlohmann::json::parse(text);
-    if (record.at("format") != kFormat) {
-      throw InputError("it is in format {}, and this cfgsmith reads format {}",
-                       dumped(record["format"]), kFormat);
-    }
-    auto finding = record.get<Finding>();
-    if (record.contains("divergence")) finding.divergence = record["divergence"].get<Divergence>();
-    finding.job.test.module = moduleFromBytes(module);
-    requireConsistent(finding);
-    return finding;
+    return findingFrom(nlohmann::json::parse(text), module);
   } catch (const std::exception& error) {
     throw InputError("{}: {:.300}", path.string(), error.what());
   }
 }
 
-bool isFindingFolder(const std::filesystem::path& folder) {
-  return exists(folder / "finding.json");
+bool isFindingFolder(const std::filesystem::path& folder) { return exists(folder / kRecord); }
+
+bool isUntouched(const std::filesystem::path& folder) {
+  const auto names = is_symlink(folder) ? std::nullopt : uneditedFiles(folder);
+  return names &&
+         std::ranges::all_of(std::filesystem::directory_iterator(folder), [&](auto& entry) {
+           return std::ranges::count(*names, entry.path().filename().string()) > 0;
+         });
+}
+
+void removeIfUntouched(const std::filesystem::path& folder) {
+  if (isUntouched(folder)) remove_all(folder);
 }
 
 std::vector<std::filesystem::path> findingFolders(const std::filesystem::path& root) {
   if (!is_directory(root)) throw InputError("{}: no such folder", root.string());
   std::vector<std::filesystem::path> folders;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(root)) {
-    // A draft that a killed campaign left behind is no finding.
-    if (entry.path().filename() == "finding.json" &&
-        entry.path().parent_path().filename() != "draft")
-      folders.push_back(entry.path().parent_path());
-  }
+  addFindingsUnder(root, folders);
   if (folders.empty())
     throw InputError("{}: no finding.json in or under this folder", root.string());
   std::ranges::sort(folders);

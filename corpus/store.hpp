@@ -1,8 +1,6 @@
 #pragma once
 
-#include <memory>
-
-#include "corpus/campaign_state.hpp"
+#include "corpus/database.hpp"
 
 namespace cfgsmith {
 
@@ -10,34 +8,32 @@ namespace cfgsmith {
 // folder is complete before the database names it, so stopping at any moment leaves both whole.
 class Store {
  public:
-  static constexpr int kFormat = 1;
-  enum class Access : std::uint8_t { Read, Write };
+  using Access = Database::Access;
 
   // Writing creates it, and shuts out other writers. Throws an InputError that names the cause.
   Store(std::filesystem::path folder, Access access);
   ~Store();
 
-  CampaignState ledger;
+  CampaignState state;
 
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
   [[nodiscard]] std::filesystem::path folderOf(const Group& group) const {
     return folder_ / "findings" / group.folder;
   }
+  // Where the first case behind a tally of errors or inconclusive runs is kept.
+  [[nodiscard]] std::filesystem::path folderOf(const TallyKey& tally) const;
+  [[nodiscard]] std::filesystem::path untriagedFolder() const { return folder_ / "untriaged"; }
 
-  // Adds to the ledger, keeping the finding if it is the best of its group.
-  void add(const Finding& finding, const Group& group);
-  // Takes in the groups, totals and coverage of another campaign.
-  void absorb(const Store& other);
-  // Makes the ledger durable.
+  // Its folder goes after the next commit, unless someone has touched it.
+  void discardFolderOf(const Group& group) { discarded_.push_back(group.folder); }
+  // Makes the state durable.
   void commit();
 
  private:
-  class Database;
-
   std::filesystem::path folder_;
   int lock_ = -1;
   std::unique_ptr<Database> database_;
-  std::vector<std::string> superseded_;
+  std::vector<std::string> discarded_;
 };
 
 }  // namespace cfgsmith

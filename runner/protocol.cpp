@@ -1,90 +1,119 @@
 #include "runner/protocol.hpp"
 
-#include <sys/socket.h>
-
-#include "corpus/serialization.hpp"
+#include <cstring>
+#include <nlohmann/json.hpp>
 
 namespace cfgsmith {
-
-// NOLINTBEGIN(readability-identifier-naming)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Description, role, version, takesPasses, hardware, devices)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, status, message, signature, stage, vague)
-// NOLINTEND(readability-identifier-naming)
-
 namespace {
 
-using Sizes = std::array<std::uint32_t, 2>;
+using nlohmann::json;
 
-// Fields are left out when all have their defaults, which is the case for most validator traffic.
-template <class Message>
-bool sendParts(int socket, const Message& message, bool hasFields, const Words& words) {
-  std::string bytes(sizeof(Sizes), '\0');
-  if (hasFields) nlohmann::json::to_cbor(message, bytes);
-  const Sizes sizes{static_cast<std::uint32_t>(bytes.size() - sizeof(Sizes)),
-                    static_cast<std::uint32_t>(words.size())};
-  std::memcpy(bytes.data(), sizes.data(), sizeof(sizes));
-  bytes += asBytes(words);
-  for (std::string_view rest = bytes; !rest.empty();) {
-    const ssize_t sent = ::send(socket, rest.data(), rest.size(), MSG_NOSIGNAL);
-    if (sent < 0 && errno != EINTR) return false;
-    rest.remove_prefix(static_cast<std::size_t>(std::max<ssize_t>(sent, 0)));
+constexpr std::uint32_t kMostWordsOrBytes = 1 << 28;
+constexpr std::size_t kBuffers = 4;
+
+struct FrameHeader {
+  std::uint32_t type = 0;
+  std::uint32_t fieldBytes = 0;
+  std::array<std::uint32_t, kBuffers> words{};
+};
+
+// Calls field(value) and buffer(words) on each part of a message, for writing and for reading.
+template <class Body, class Field, class Buffer>
+void forEachPart(Body& body, Field field, Buffer buffer) {
+  using Type = std::remove_const_t<Body>;
+  const auto fields = [&](auto&... values) { (field(values), ...); };
+  if constexpr (std::is_same_v<Type, NameFrames>) fields(body.wanted);
+  if constexpr (std::is_same_v<Type, Stage>) fields(body.activity, body.actor);
+  if constexpr (std::is_same_v<Type, Job>) {
+    auto& test = body.test;
+    for (auto* words : {&test.module, &test.specialization, &test.input, &test.expected})
+      buffer(*words);
+    // A skeleton has nothing more, and is most of a validator's traffic.
+    if (test.input.empty()) return;
+    fields(body.passes, test.features, test.invocations, test.workgroupSize, test.stride,
+           test.filler, test.nesting, test.alwaysEnds);
   }
-  return true;
+  if constexpr (std::is_same_v<Type, Description>) {
+    auto& can = body.capabilities;
+    fields(body.role, body.version, body.hardware, body.devices, can.lacks, can.newestSpirv.minor,
+           can.deepestNesting, can.takesPasses);
+  }
+  if constexpr (std::is_same_v<Type, Outcome>) {
+    buffer(body.words);
+    fields(body.status, body.message, body.signature, body.stage.activity, body.stage.actor,
+           body.vague);
+  }
 }
 
-bool receiveAll(int socket, std::span<std::byte> rest) {
-  while (!rest.empty()) {
-    const ssize_t received = recv(socket, rest.data(), rest.size(), MSG_WAITALL);
-    if (received == 0 || (received < 0 && errno != EINTR)) return false;
-    rest = rest.subspan(static_cast<std::size_t>(std::max<ssize_t>(received, 0)));
+template <std::size_t Index = 0>
+std::optional<Message> blankOfType(std::size_t type) {
+  if constexpr (Index == std::variant_size_v<Message>) {
+    return std::nullopt;
+  } else {
+    return type == Index ? Message(std::in_place_index<Index>) : blankOfType<Index + 1>(type);
   }
-  return true;
 }
-
-void attach(Job& job, Words words) { job.test.module = std::move(words); }
-void attach(Outcome& outcome, Words words) { outcome.words = std::move(words); }
-void attach(Description&, const Words&) {}
 
 }  // namespace
 
-bool send(int socket, const Job& job) {
-  return sendParts(socket, job, !job.test.input.empty(), job.test.module);
+std::string frameOf(const Message& message) {
+  FrameHeader header{static_cast<std::uint32_t>(message.index())};
+  json fields = json::array();
+  std::string frame(sizeof(header), '\0');
+  auto* size = header.words.begin();
+  const auto field = [&]<class Value>(const Value& value) {
+    if constexpr (std::is_same_v<Value, Features>) {
+      fields.push_back(value.bits().to_ullong());
+    } else {
+      fields.push_back(value);
+    }
+  };
+  const auto buffer = [&](const Words& words) {
+    *size++ = static_cast<std::uint32_t>(words.size());
+    frame += asBytes(words);
+  };
+  std::visit([&](const auto& body) { forEachPart(body, field, buffer); }, message);
+  const std::size_t fieldsStart = frame.size();
+  json::to_cbor(fields, frame);
+  header.fieldBytes = static_cast<std::uint32_t>(frame.size() - fieldsStart);
+  std::memcpy(frame.data(), &header, sizeof(header));
+  return frame;
 }
 
-bool send(int socket, const Outcome& outcome) {
-  return sendParts(socket, outcome, outcome.status != Outcome::Status::Done, outcome.words);
-}
-
-bool send(int socket, const Description& description) {
-  return sendParts(socket, description, true, {});
-}
-
-template <class Message>
-std::optional<Message> receive(int socket) {
-  constexpr std::uint32_t kLargest = 1 << 28;
-  Sizes sizes{};
-  if (!receiveAll(socket, std::as_writable_bytes(std::span(sizes))) ||
-      std::ranges::max(sizes) > kLargest)
+std::optional<Message> readMessage(const ByteSource& source) {
+  FrameHeader header;
+  const std::optional<std::string> start = source(sizeof(header));
+  if (!start) return std::nullopt;
+  std::memcpy(&header, start->data(), sizeof(header));
+  std::size_t wordBytes = 0;
+  for (const std::size_t words : header.words) wordBytes += 4 * words;
+  std::optional<Message> message = blankOfType(header.type);
+  if (!message || wordBytes / 4 > kMostWordsOrBytes || header.fieldBytes > kMostWordsOrBytes)
     return std::nullopt;
-  std::string fields(sizes[0], '\0');
-  Words words(sizes[1]);
-  if (!receiveAll(socket, std::as_writable_bytes(std::span(fields))) ||
-      !receiveAll(socket, std::as_writable_bytes(std::span(words)))) {
-    return std::nullopt;
-  }
-  Message message;
-  // A driver that corrupts the worker's memory can garble its reply.
+  const std::optional<std::string> body = source(wordBytes + header.fieldBytes);
+  if (!body) return std::nullopt;
   try {
-    if (!fields.empty()) nlohmann::json::from_cbor(fields).get_to(message);
-  } catch (const nlohmann::json::exception&) {
+    const json fields = json::from_cbor(std::string_view(*body).substr(wordBytes));
+    std::size_t next = 0;
+    const auto field = [&]<class Value>(Value& value) {
+      if constexpr (std::is_same_v<Value, Features>) {
+        value = Features::Bits(fields.at(next++).get<std::uint64_t>());
+      } else {
+        fields.at(next++).get_to(value);
+      }
+    };
+    const char* bytes = body->data();
+    const auto* size = header.words.begin();
+    const auto buffer = [&](Words& words) {
+      words.resize(*size++);
+      std::copy_n(bytes, 4 * words.size(), reinterpret_cast<char*>(words.data()));
+      bytes += 4 * words.size();
+    };
+    std::visit([&](auto& blank) { forEachPart(blank, field, buffer); }, *message);
+  } catch (const json::exception&) {
     return std::nullopt;
   }
-  attach(message, std::move(words));
   return message;
 }
-
-template std::optional<Job> receive(int);
-template std::optional<Outcome> receive(int);
-template std::optional<Description> receive(int);
 
 }  // namespace cfgsmith

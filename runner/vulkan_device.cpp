@@ -61,6 +61,7 @@ VulkanDevice::VulkanDevice(std::uint32_t index) {
     if (driver.driverInfo[0] != '\0')
       version = fmt::format("{}, {}", properties.deviceName.data(), driver.driverInfo.data());
   }
+  capabilities.newestSpirv = newestSpirvFor(apiMinor_);
   createDevice();
 }
 
@@ -79,8 +80,8 @@ void VulkanDevice::createDevice() {
   vk::PhysicalDeviceFeatures core;
   core.shaderInt64 = physical.getFeatures().shaderInt64;
   core.fragmentStoresAndAtomics = physical.getFeatures().fragmentStoresAndAtomics;
-  unsupported.set(Feature::WideLiterals, core.shaderInt64 == VK_FALSE);
-  unsupported.set(Feature::Fragment, core.fragmentStoresAndAtomics == VK_FALSE || !draws);
+  capabilities.lacks.set(Feature::WideLiterals, core.shaderInt64 == VK_FALSE);
+  capabilities.lacks.set(Feature::Fragment, core.fragmentStoresAndAtomics == VK_FALSE || !draws);
 
   const auto offered = physical.enumerateDeviceExtensionProperties();
   std::vector<const char*> enabled;
@@ -97,7 +98,7 @@ void VulkanDevice::createDevice() {
     }
     const bool usable = structure.supported == VK_TRUE &&
                         (extension.feature != Feature::Ballots || hasBallots(physical));
-    unsupported.set(extension.feature, !usable);
+    capabilities.lacks.set(extension.feature, !usable);
     if (!usable) continue;
     enabled.push_back(extension.name);
     structure.next = std::exchange(chain, &structure);
@@ -105,16 +106,6 @@ void VulkanDevice::createDevice() {
   const float priority = 1;
   const vk::DeviceQueueCreateInfo queue({}, queueFamily, 1, &priority);
   device = physical.createDeviceUnique({{}, queue, {}, enabled, &core, chain});
-}
-
-std::string VulkanDevice::lacks(const Test& test) const {
-  if (vulkanMinorFor(versionOf(test.module)) > apiMinor_) return "SPIR-V version";
-  const std::vector<std::string> missing =
-      Features(test.features.bits() & unsupported.bits()).names();
-  if (!missing.empty()) return missing.front();
-  const bool fits = 4 * std::max(test.input.size(), test.expected.size()) <=
-                    properties.limits.maxStorageBufferRange;
-  return fits ? "" : "buffer size";
 }
 
 }  // namespace cfgsmith

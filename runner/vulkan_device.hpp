@@ -4,7 +4,7 @@
 #define VULKAN_HPP_NO_SETTERS
 #include <vulkan/vulkan.hpp>
 
-#include "harness/targets/target.hpp"
+#include "runner/target.hpp"
 
 namespace cfgsmith {
 
@@ -13,9 +13,6 @@ struct VulkanDevice {
   // Throws an InputError if there is no such device.
   explicit VulkanDevice(std::uint32_t index);
 
-  // What the test needs that the device lacks; empty if nothing.
-  [[nodiscard]] std::string lacks(const Test& test) const;
-
   vk::UniqueInstance instance;
   vk::PhysicalDevice physical;
   vk::PhysicalDeviceProperties properties;
@@ -23,7 +20,7 @@ struct VulkanDevice {
   std::uint32_t queueFamily = 0;
   std::uint32_t deviceCount = 0;
   std::string version;
-  Features unsupported;
+  Capabilities capabilities;
 
  private:
   void createDevice();

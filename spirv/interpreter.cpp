@@ -1,7 +1,5 @@
 #include "spirv/interpreter.hpp"
 
-#include <fmt/core.h>
-
 #include <bit>
 #include <map>
 
@@ -10,26 +8,23 @@
 namespace cfgsmith {
 namespace {
 
-using namespace machine;
-using Operands = std::span<const std::uint32_t>;
-
-struct Misbehaved {
-  const char* how;
-};
+using namespace interpreter;
 
 class SpirvInterpreter : Values {
+  using Operands = std::span<const std::uint32_t>;
+
  public:
-  explicit SpirvInterpreter(const Test& test)
-      : Values(test.module[3]),
-        test_(test),
-        code_(instructionsOf(test.module)),
+  SpirvInterpreter(const Words& module, const Dispatch& dispatch)
+      : Values(module[3], dispatch.undefined),
+        dispatch_(dispatch),
+        code_(instructionsOf(module)),
         place_(values.size()),
         memory_(values.size()) {
     for (std::size_t index = 0; index < code_.size(); ++index) load(index);
   }
 
   Words run() {
-    for (std::uint32_t invocation = 0; invocation < test_.invocations; ++invocation) {
+    for (std::uint32_t invocation = 0; invocation < dispatch_.invocations; ++invocation) {
       for (const auto& [variable, builtIn] : builtIns_) {
         const bool isCoordinate = builtIn == spv::BuiltInFragCoord;
         if (!isCoordinate && builtIn != spv::BuiltInGlobalInvocationId) continue;
@@ -40,13 +35,13 @@ class SpirvInterpreter : Values {
       }
       for (const Operands variable : privates_) allocate(variable);
       // Far more than the intended path takes, however a tool has spread it out.
-      stepsLeft_ = 100 * (test_.stride + code_.size());
+      stepsLeft_ = 100 * (dispatch_.longestPath + code_.size());
       demoted_ = false;
       call(entryPoint_, {});
       killed_ = false;
     }
-    return trace_ == 0 ? Words(test_.expected.size(), test_.filler)
-                       : Words(memory_[trace_].begin(), memory_[trace_].end());
+    return output_ == 0 ? dispatch_.output
+                        : Words(memory_[output_].begin(), memory_[output_].end());
   }
 
  private:
@@ -68,8 +63,8 @@ class SpirvInterpreter : Values {
     if (op == spv::OpVariable) return declareGlobal(operands);
     compute(op, operands);
     if (const auto slot = slots_.find(operands[1]);
-        slot != slots_.end() && slot->second < test_.specialization.size()) {
-      values[operands[1]][0] = test_.specialization[slot->second];
+        slot != slots_.end() && slot->second < dispatch_.specialization.size()) {
+      values[operands[1]][0] = dispatch_.specialization[slot->second];
     }
   }
 
@@ -80,16 +75,17 @@ class SpirvInterpreter : Values {
     if (variable[2] == spv::StorageClassPrivate) privates_.push_back(variable);
     const auto binding = slots_.find(id);
     if (binding == slots_.end()) return;
-    if (binding->second == 0) return memory_[id].assign(test_.input.begin(), test_.input.end());
-    trace_ = id;
-    memory_[id].assign(test_.expected.size(), test_.filler);
+    if (binding->second == 0)
+      return memory_[id].assign(dispatch_.input.begin(), dispatch_.input.end());
+    output_ = id;
+    memory_[id].assign(dispatch_.output.begin(), dispatch_.output.end());
   }
 
   void allocate(Operands variable) {
     const Type& pointee = types[types[variable[0]].element];
     values[variable[1]] = {variable[1], 0};
     memory_[variable[1]].assign(pointee.scalars,
-                                kUndefined & ~std::uint64_t{0} >> (64 - pointee.width));
+                                undefined & ~std::uint64_t{0} >> (64 - pointee.width));
     if (variable.size() > 3)
       std::copy_n(values[variable[3]].begin(), pointee.scalars, memory_[variable[1]].begin());
   }
@@ -99,7 +95,7 @@ class SpirvInterpreter : Values {
     const std::uint64_t offset = values[pointer][1];
     const std::uint32_t scalars = types[types[typeOf[pointer]].element].scalars;
     if (variable >= memory_.size() || offset + scalars > memory_[variable].size())
-      throw Misbehaved{"it accesses memory out of bounds"};
+      throw Misbehaviour{"it accesses memory out of bounds"};
     return std::span(memory_[variable]).subspan(offset, scalars);
   }
 
@@ -146,7 +142,7 @@ class SpirvInterpreter : Values {
       at = enter(target, std::exchange(label, target));
     };
     while (!killed_) {
-      if (stepsLeft_-- == 0) throw Misbehaved{"it never ends"};
+      if (stepsLeft_-- == 0) throw Misbehaviour{"it never ends"};
       const auto& [op, operands] = code_[++at];
       switch (op) {
         case spv::OpLabel: label = operands[0]; break;
@@ -155,7 +151,7 @@ class SpirvInterpreter : Values {
         case spv::OpSwitch: jump(switchTarget(operands)); break;
         case spv::OpReturn: return {};
         case spv::OpReturnValue: return values[operands[0]];
-        case spv::OpUnreachable: throw Misbehaved{"it executes OpUnreachable"};
+        case spv::OpUnreachable: throw Misbehaviour{"it executes OpUnreachable"};
         case spv::OpKill:
         case spv::OpTerminateInvocation: killed_ = true; break;
         case spv::OpDemoteToHelperInvocation: demoted_ = true; break;
@@ -182,7 +178,7 @@ class SpirvInterpreter : Values {
         std::ranges::copy(pointee(operands[2]), values[operands[1]].begin());
         return;
       case spv::OpStore: {
-        if (demoted_ && values[operands[0]][0] == trace_) return;
+        if (demoted_ && values[operands[0]][0] == output_) return;
         const auto target = pointee(operands[0]);
         std::copy_n(values[operands[1]].begin(), target.size(), target.begin());
         return;
@@ -195,7 +191,7 @@ class SpirvInterpreter : Values {
     }
   }
 
-  const Test& test_;
+  const Dispatch& dispatch_;
   std::vector<Instruction> code_;
   std::vector<std::size_t> place_;                  // Of each id's instruction.
   std::vector<std::vector<std::uint64_t>> memory_;  // By variable.
@@ -203,7 +199,7 @@ class SpirvInterpreter : Values {
   std::map<std::uint32_t, std::uint32_t> slots_;  // Bindings and specialisation ids.
   std::vector<Operands> privates_;
   std::uint32_t entryPoint_ = 0;
-  std::uint32_t trace_ = 0;
+  std::uint32_t output_ = 0;
   std::size_t stepsLeft_ = 0;
   bool inFunctions_ = false;
   bool demoted_ = false;
@@ -212,13 +208,13 @@ class SpirvInterpreter : Values {
 
 }  // namespace
 
-Outcome interpretModule(const Test& test) {
+Interpretation interpret(const Words& module, const Dispatch& dispatch) {
   try {
-    return {.words = SpirvInterpreter(test).run()};
-  } catch (const Misbehaved& fault) {
-    return {Outcome::Status::Mismatch, fault.how};
+    return SpirvInterpreter(module, dispatch).run();
+  } catch (const Misbehaviour& misbehaviour) {
+    return misbehaviour;
   } catch (const Unsupported& instruction) {
-    return {Outcome::Status::Skipped, fmt::format("opcode {}", instruction.op)};
+    return instruction;
   }
 }
 

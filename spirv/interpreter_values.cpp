@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <bit>
 
-namespace cfgsmith::machine {
+namespace cfgsmith::interpreter {
 namespace {
 
 std::uint64_t scalar(std::uint32_t op, std::uint64_t a, std::uint64_t b, std::uint64_t c,
-                     std::uint32_t width) {
+                     std::uint32_t width, std::uint64_t undefined) {
   const auto sign = [&](std::uint64_t value) {
     return static_cast<std::int64_t>(value << (64 - width)) >> (64 - width);
   };
@@ -26,10 +26,10 @@ std::uint64_t scalar(std::uint32_t op, std::uint64_t a, std::uint64_t b, std::ui
     case spv::OpIAdd: return a + b;
     case spv::OpISub: return a - b;
     case spv::OpIMul: return a * b;
-    case spv::OpUDiv: return b == 0 ? kUndefined : a / b;
-    case spv::OpUMod: return b == 0 ? kUndefined : a % b;
-    case spv::OpShiftLeftLogical: return b >= width ? kUndefined : a << b;
-    case spv::OpShiftRightLogical: return b >= width ? kUndefined : a >> b;
+    case spv::OpUDiv: return b == 0 ? undefined : a / b;
+    case spv::OpUMod: return b == 0 ? undefined : a % b;
+    case spv::OpShiftLeftLogical: return b >= width ? undefined : a << b;
+    case spv::OpShiftRightLogical: return b >= width ? undefined : a >> b;
     case spv::OpBitwiseAnd:
     case spv::OpLogicalAnd: return a & b;
     case spv::OpBitwiseOr:
@@ -81,7 +81,7 @@ bool Values::declareType(const Instruction& instruction) {
 bool Values::rearrange(std::uint32_t op, std::span<const std::uint32_t> operands,
                        Value& result) const {
   switch (op) {
-    case spv::OpUndef: result.fill(kUndefined); break;
+    case spv::OpUndef: result.fill(undefined); break;
     case spv::OpConstantNull:
     case spv::OpConstantFalse: break;
     case spv::OpConstantTrue: result[0] = 1; break;
@@ -129,11 +129,12 @@ void Values::compute(std::uint32_t op, std::span<const std::uint32_t> operands) 
         if (index >= operands.size() || operands[index] >= values.size()) return 0;
         return values[operands[index]][scalarsOf(operands[index]) == 1 ? 0 : lane];
       };
-      result[lane] = scalar(op, input(0), input(1), input(2), types[typeOf[operands[0]]].width);
+      result[lane] =
+          scalar(op, input(0), input(1), input(2), types[typeOf[operands[0]]].width, undefined);
     }
   }
   for (std::uint64_t& lane : result) lane &= ~std::uint64_t{0} >> (64 - type.width);
   stored = result;
 }
 
-}  // namespace cfgsmith::machine
+}  // namespace cfgsmith::interpreter

@@ -1,22 +1,15 @@
-// The data half of the reference machine.
+// The data half of the SPIR-V interpreter.
 #pragma once
 
 #include <array>
 #include <spirv/unified1/spirv.hpp>
 
-#include "spirv/module.hpp"
+#include "spirv/interpreter.hpp"
 
-namespace cfgsmith::machine {
+namespace cfgsmith::interpreter {
 
 // Up to four scalars, or a pointer as its variable and offset.
 using Value = std::array<std::uint64_t, 4>;
-
-// What an undefined value reads as, so that using one shows.
-inline constexpr std::uint64_t kUndefined = 0xbad0bad1;
-
-struct Unsupported {
-  std::uint32_t op;
-};
 
 struct Type {
   std::uint32_t scalars = 1;  // For a runtime array, those of one element.
@@ -27,7 +20,8 @@ struct Type {
 // Values by id, and the instructions that compute one from others.
 class Values {
  public:
-  explicit Values(std::size_t idBound) : types(idBound), typeOf(idBound), values(idBound) {}
+  Values(std::size_t idBound, std::uint64_t undefinedValue)
+      : types(idBound), typeOf(idBound), values(idBound), undefined(undefinedValue) {}
 
   // Whether it was a type's declaration.
   bool declareType(const Instruction& instruction);
@@ -37,6 +31,7 @@ class Values {
   std::vector<Type> types;
   std::vector<std::uint32_t> typeOf;
   std::vector<Value> values;
+  std::uint64_t undefined;
 
  private:
   [[nodiscard]] std::uint32_t scalarsOf(std::uint32_t id) const {
@@ -45,4 +40,4 @@ class Values {
   bool rearrange(std::uint32_t op, std::span<const std::uint32_t> operands, Value& result) const;
 };
 
-}  // namespace cfgsmith::machine
+}  // namespace cfgsmith::interpreter

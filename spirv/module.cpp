@@ -78,21 +78,30 @@ unsigned vulkanMinorFor(SpirvVersion version) {
   return std::array{0U, 1U, 1U, 1U, 2U, 2U, 3U}.at(version.minor);
 }
 
+SpirvVersion newestSpirvFor(unsigned vulkanMinor) {
+  SpirvVersion version = kNewestSpirv;
+  while (vulkanMinorFor(version) > vulkanMinor) --version.minor;
+  return version;
+}
+
 std::string targetEnvironment(SpirvVersion version) {
   return fmt::format("vulkan1.{}", vulkanMinorFor(version));
 }
 
-std::optional<ValidationError> validationError(const Words& module) {
+std::optional<std::string> validationError(const Words& module) {
   Tools& tools = Tools::get(targetEnvironment(versionOf(module)));
   // Readable names would cost a pass over every module.
   spvtools::ValidatorOptions options;
   options.SetFriendlyNames(false);
   if (tools.library.Validate(module.data(), module.size(), options)) return std::nullopt;
+  return tools.message;
+}
+
+bool concernsStructure(std::string_view error) {
   const auto mentions = [&](std::string_view text) {
-    return tools.message.find(text) != std::string::npos;
+    return error.find(text) != std::string::npos;
   };
-  return ValidationError{tools.message,
-                         mentions("construct") || mentions("structured") || mentions("ack-edge")};
+  return mentions("construct") || mentions("structured") || mentions("ack-edge");
 }
 
 std::string disassemble(const Words& module) {

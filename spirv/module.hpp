@@ -24,14 +24,12 @@ SpirvVersion versionOf(const Words& module);
 // The oldest Vulkan that accepts a version of SPIR-V: its minor version, and its name in the tools.
 unsigned vulkanMinorFor(SpirvVersion version);
 std::string targetEnvironment(SpirvVersion version);
-
-struct ValidationError {
-  std::string message;
-  bool concernsStructure;  // It is about the shape of a control-flow graph alone.
-};
+SpirvVersion newestSpirvFor(unsigned vulkanMinor);
 
 // Why the module is not valid for Vulkan, if it is not.
-std::optional<ValidationError> validationError(const Words& module);
+std::optional<std::string> validationError(const Words& module);
+// Whether such an error is about the structure of a control-flow graph alone.
+bool concernsStructure(std::string_view error);
 std::string disassemble(const Words& module);
 // Accepts the instructions of every version, and marks the result as `version`.
 // Throws an InputError that starts with the line and column.

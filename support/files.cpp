@@ -12,6 +12,11 @@
 #include "support/error.hpp"
 
 namespace cfgsmith {
+namespace {
+
+constexpr const char* kScratchMark = ".cfgsmith-scratch";
+
+}  // namespace
 
 std::string readFile(const std::filesystem::path& path) {
   std::ifstream file(path, std::ios::binary);
@@ -69,6 +74,12 @@ void replaceFolder(const std::filesystem::path& path,
   sync(path.parent_path());
 }
 
+void replaceFile(const std::filesystem::path& path, std::string_view contents) {
+  const ScratchFolder scratch(std::filesystem::absolute(path).parent_path());
+  writeFile(scratch / "draft", contents);
+  rename(scratch / "draft", path);
+}
+
 std::string_view withoutByteOrderMark(std::string_view text) {
   return text.starts_with(kByteOrderMark) ? text.substr(kByteOrderMark.size()) : text;
 }
@@ -79,6 +90,12 @@ ScratchFolder::ScratchFolder(const std::filesystem::path& parent) {
     throw InputError("{}: cannot create a folder: {}", parent.string(), std::strerror(errno));
   }
   path_ = pattern;
+  std::ofstream(path_ / kScratchMark).close();
+}
+
+bool ScratchFolder::isOne(const std::filesystem::path& path) {
+  return path.filename().string().starts_with(".cfgsmith-") && !is_symlink(path) &&
+         is_directory(path) && exists(path / kScratchMark);
 }
 
 ScratchFolder::~ScratchFolder() {

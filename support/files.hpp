@@ -22,6 +22,9 @@ void createFolder(const std::filesystem::path& path);
 void replaceFolder(const std::filesystem::path& path,
                    const std::vector<std::pair<std::string, std::string>>& files);
 
+// Readers see the old contents or the new, whole. A link in its place is replaced, not followed.
+void replaceFile(const std::filesystem::path& path, std::string_view contents);
+
 std::string_view withoutByteOrderMark(std::string_view text);
 
 // A fresh folder that is removed, with its contents, when this goes out of scope.
@@ -32,6 +35,9 @@ class ScratchFolder {
   ~ScratchFolder();
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder& operator=(const ScratchFolder&) = delete;
+
+  // Whether the path is that of a scratch folder, which a killed process may have left behind.
+  static bool isOne(const std::filesystem::path& path);
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   std::filesystem::path operator/(std::string_view name) const { return path_ / name; }

@@ -1,118 +1,224 @@
 #include "support/process.hpp"
 
 #include <absl/strings/str_split.h>
-#include <fcntl.h>
-#include <poll.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
-#include <sys/syscall.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <array>
-#include <csignal>
-#include <cstring>
 #include <utility>
 
+// Boost.Process 1.81 uses these without including them.
+#include <boost/optional.hpp>
+#include <boost/type_traits.hpp>
+
+#define BOOST_PROCESS_USE_STD_FS
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/local/stream_protocol.hpp>
+#include <boost/asio/posix/stream_descriptor.hpp>
+#include <boost/asio/write.hpp>
+#include <boost/process/v2/process.hpp>
+// It needs the one above.
+#include <boost/process/v2/posix/vfork_launcher.hpp>
+
 #include "support/error.hpp"
+#include "support/output_log.hpp"
+#include "support/process_tree.hpp"
 
 namespace cfgsmith {
 namespace {
 
-constexpr std::size_t kOutputKept = 1 << 16;
+namespace asio = boost::asio;
+namespace launch = boost::process::v2;
+using ErrorCode = boost::system::error_code;
 
-// posix_spawn cannot tie a child's life to its parent's, so this stands in for it. It runs in the
-// parent's memory, and so makes only system calls.
-[[noreturn]] void becomeChild(const char* program, char* const* arguments, int output, int channel,
-                              Process::Group group, volatile int& failure) {
-  if (group == Process::Group::Own) setpgid(0, 0);
-  prctl(PR_SET_PDEATHSIG, SIGTERM);
-  dup2(output, STDOUT_FILENO);
-  dup2(output, STDERR_FILENO);
-  dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-  dup2(fcntl(channel, F_DUPFD_CLOEXEC, Process::kChannel + 1), Process::kChannel);
-  execv(program, arguments);
-  failure = errno;
-  _exit(127);
-}
+// Deadlines can be brought forward and memory can grow, so waiting goes in slices.
+constexpr std::chrono::milliseconds kSlice{40};
+
+// It runs in the parent's memory, and so makes only system calls.
+struct ChildSetup {
+  int output;
+  int channel;
+  Process::Group group;
+
+  // NOLINTBEGIN(readability-identifier-naming): the launcher finds these by name.
+  ErrorCode on_setup(launch::posix::default_launcher& launcher, const std::filesystem::path&,
+                     const char* const*) const {
+    launcher.fd_whitelist.push_back(Process::kChannel);
+    return {};
+  }
+  ErrorCode on_exec_setup(launch::posix::default_launcher&, const std::filesystem::path&,
+                          const char* const*) const {
+    if (group == Process::Group::Own) setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    const int spare = fcntl(channel, F_DUPFD_CLOEXEC, Process::kChannel + 1);
+    dup2(output, STDOUT_FILENO);
+    dup2(output, STDERR_FILENO);
+    dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
+    dup2(spare, Process::kChannel);
+    return {};
+  }
+  // The launcher would call exit(), and so run the parent's destructors.
+  void on_exec_error(launch::posix::default_launcher&, const std::filesystem::path&,
+                     const char* const*, const ErrorCode&) const {
+    _exit(127);
+  }
+  // NOLINTEND(readability-identifier-naming)
+};
+
+// Both ends of a pipe or of a pair of sockets, closed unless they are taken.
+struct Ends {
+  std::array<int, 2> descriptors{-1, -1};
+
+  ~Ends() { std::ranges::for_each(descriptors, close); }
+  int takeOurs() { return std::exchange(descriptors[0], -1); }
+  [[nodiscard]] int theirs() const { return descriptors[1]; }
+};
 
 }  // namespace
 
-Process::Process(const std::vector<std::string>& command, Group group) {
+class Process::Running {
+ public:
+  Running(const std::filesystem::path& program, const std::vector<std::string>& arguments,
+          Group group, std::optional<std::uint64_t> memoryLimit)
+      : memoryLimit_(memoryLimit) {
+    Ends pipe;
+    Ends sockets;
+    if (pipe2(pipe.descriptors.data(), O_CLOEXEC) != 0 ||
+        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.descriptors.data()) != 0)
+      throw boost::system::system_error(errno, boost::system::system_category());
+    // Nothing may use the context before this, as the child would set its reactor up anew.
+    ErrorCode error;
+    launch::posix::vfork_launcher launcher;
+    child_.emplace(launcher(context_.get_executor(), error, program, arguments,
+                            ChildSetup{pipe.theirs(), sockets.theirs(), group}));
+    if (error && launcher.pid > 0) waitpid(launcher.pid, nullptr, 0);
+    if (error) throw boost::system::system_error(error);
+    output_.emplace(context_, pipe.takeOurs());
+    channel_.emplace(context_, asio::local::stream_protocol(), sockets.takeOurs());
+    child_->async_wait([this](ErrorCode, int) { exited_ = true; });
+    readOutput();
+    readChannel();
+  }
+
+  ~Running() { stop(); }
+
+  bool send(std::string_view bytes, const Deadline& deadline) {
+    outbox_ = bytes;
+    written_.reset();
+    asio::async_write(*channel_, asio::buffer(outbox_),
+                      [this](ErrorCode error, std::size_t) { written_ = !error; });
+    return await([&] { return written_.has_value(); }, deadline) && written_.value_or(false);
+  }
+
+  std::optional<std::string> receive(std::size_t count, const Deadline& deadline) {
+    await([&] { return inbox_.size() >= count || channelClosed_; }, deadline);
+    if (inbox_.size() < count) return std::nullopt;
+    std::string bytes = inbox_.substr(0, count);
+    inbox_.erase(0, count);
+    return bytes;
+  }
+
+  ProcessEnd finish(const Deadline& deadline) {
+    ProcessEnd end;
+    if (await([&] { return exited_; }, deadline)) {
+      const int status = child_->native_exit_code();
+      end.exitCode = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
+      end.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    } else {
+      (isOverMemory() ? end.outOfMemory : end.timedOut) = true;
+    }
+    stop();
+    // What it left running may go on printing, so this takes no more than a pipe holds.
+    for (int chunks = 0; chunks < 32 && context_.poll_one() > 0;) ++chunks;
+    end.output = log.text();
+    return end;
+  }
+
+  OutputLog log;
+  std::uint64_t residentBytes = 0;
+
+ private:
+  using Chunk = std::array<char, 1 << 16>;
+
+  [[nodiscard]] bool isOverMemory() const { return memoryLimit_ && residentBytes > *memoryLimit_; }
+
+  template <class Condition>
+  bool await(Condition holds, const Deadline& deadline) {
+    while (!holds()) {
+      if (memoryLimit_ && Clock::now() - measured_ >= kSlice) {
+        residentBytes = residentBytesOfTree(child_->id());
+        measured_ = Clock::now();
+      }
+      if (deadline.passed() || isOverMemory()) return false;
+      const auto slice = std::min(kSlice, std::chrono::milliseconds(deadline.millisecondsLeft()));
+      if (context_.run_one_for(slice) == 0 && exited_) return holds();
+    }
+    return true;
+  }
+
+  void readOutput() {
+    output_->async_read_some(asio::buffer(outputChunk_), [this](ErrorCode error, std::size_t size) {
+      log.append({outputChunk_.data(), size});
+      if (!error) readOutput();
+    });
+  }
+
+  void readChannel() {
+    channel_->async_read_some(asio::buffer(channelChunk_),
+                              [this](ErrorCode error, std::size_t size) {
+                                inbox_.append(channelChunk_.data(), size);
+                                channelClosed_ = error.failed();
+                                if (!error) readChannel();
+                              });
+  }
+
+  void stop() {
+    if (std::exchange(stopped_, true)) return;
+    if (!exited_) killTree(child_->id());
+    kill(-child_->id(), SIGKILL);
+    while (!exited_) context_.run_one();
+  }
+
+  asio::io_context context_{1};
+  std::optional<launch::process> child_;
+  std::optional<asio::posix::stream_descriptor> output_;
+  std::optional<asio::local::stream_protocol::socket> channel_;
+  Chunk outputChunk_;
+  Chunk channelChunk_;
+  std::string inbox_;
+  std::string outbox_;
+  std::optional<bool> written_;
+  bool channelClosed_ = false;
+  bool exited_ = false;
+  bool stopped_ = false;
+  std::optional<std::uint64_t> memoryLimit_;
+  Clock::time_point measured_ = Clock::now();
+};
+
+Process::Process(const std::vector<std::string>& command, Group group,
+                 std::optional<std::uint64_t> memoryLimit) {
   const auto program = findProgram(command.front());
   if (!program) throw InputError("cannot run {}: no such program", command.front());
-  std::vector<char*> arguments;
-  arguments.reserve(command.size() + 1);
-  for (const std::string& word : command) arguments.push_back(const_cast<char*>(word.c_str()));
-  arguments.push_back(nullptr);
-
-  std::array<int, 2> sockets{};
-  std::array<int, 2> pipe{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) != 0 ||
-      pipe2(pipe.data(), O_CLOEXEC) != 0) {
-    throw InputError("cannot run {}: {}", command.front(), std::strerror(errno));
-  }
-  volatile int failure = 0;
-  pid_ = vfork();  // NOLINT(clang-analyzer-security.insecureAPI.vfork)
-  if (pid_ == 0)
-    becomeChild(program->c_str(), arguments.data(), pipe[1], sockets[1], group, failure);
-  if (pid_ < 0) failure = errno;
-  close(sockets[1]);
-  close(pipe[1]);
-  channel_ = sockets[0];
-  output_ = pipe[0];
-  exited_ = static_cast<int>(syscall(SYS_pidfd_open, pid_, 0));
-  if (failure == 0 && exited_ < 0) failure = errno;
-  if (failure != 0) {
-    release();
-    throw InputError("cannot run {}: {}", command.front(), std::strerror(failure));
+  try {
+    running_ = std::make_unique<Running>(*program, std::vector(command.begin() + 1, command.end()),
+                                         group, memoryLimit);
+  } catch (const boost::system::system_error& error) {
+    throw InputError("cannot run {}: {}", command.front(), error.code().message());
   }
 }
 
-Process::~Process() { release(); }
+Process::~Process() = default;
 
-void Process::release() {
-  stop();
-  for (const int descriptor : {exited_, channel_, output_}) close(descriptor);
+bool Process::send(std::string_view bytes, const Deadline& deadline) {
+  return running_->send(bytes, deadline);
 }
-
-void Process::stop() {
-  if (pid_ <= 0) return;
-  kill(-pid_, SIGKILL);
-  kill(pid_, SIGKILL);
-  int status = 0;
-  while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) continue;
-  pid_ = 0;
-  end_.exitCode = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
-  end_.signal = WIFSIGNALED(status) && !end_.timedOut ? WTERMSIG(status) : 0;
+std::optional<std::string> Process::receive(std::size_t count, const Deadline& deadline) {
+  return running_->receive(count, deadline);
 }
-
-bool Process::await(int descriptor, const Deadline& deadline) {
-  std::array<pollfd, 2> watched{{{output_, POLLIN, 0}, {descriptor, POLLIN, 0}}};
-  while (true) {
-    // In slices, so that a deadline can be brought forward.
-    constexpr int kSliceMilliseconds = 200;
-    poll(watched.data(), watched.size(), std::min(deadline.millisecondsLeft(), kSliceMilliseconds));
-    if (std::exchange(watched[0].revents, 0) != 0) {
-      std::array<char, kOutputKept> chunk;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-      const ssize_t count = read(output_, chunk.data(), chunk.size());
-      if (count == 0) watched[0].fd = -1;
-      if (count > 0) end_.output.append(chunk.data(), static_cast<std::size_t>(count));
-      if (end_.output.size() > 2 * kOutputKept)
-        end_.output.erase(0, end_.output.size() - kOutputKept);
-    }
-    if (watched[1].revents != 0) return true;
-    if (deadline.passed()) return false;
-  }
-}
-
-bool Process::awaitChannel(const Deadline& deadline) { return await(channel_, deadline); }
-
-ProcessEnd Process::finish(const Deadline& deadline) {
-  end_.timedOut = !await(exited_, deadline);
-  stop();
-  return end_;
-}
+ProcessEnd Process::finish(const Deadline& deadline) { return running_->finish(deadline); }
+std::uint64_t Process::residentBytes() const { return running_->residentBytes; }
+std::string Process::output() const { return running_->log.text(); }
+void Process::forgetOutput() { running_->log = {}; }
 
 ProcessEnd runProcess(const std::vector<std::string>& command, const Deadline& deadline) {
   return Process(command).finish(deadline);
@@ -123,7 +229,7 @@ std::optional<std::filesystem::path> findProgram(const std::string& name) {
   const bool searched = name.find('/') == std::string::npos && path != nullptr;
   for (const auto folder : absl::StrSplit(searched ? path : "", ':')) {
     const auto candidate = std::filesystem::path(std::string(folder)) / name;
-    if (access(candidate.c_str(), X_OK) == 0 && !is_directory(candidate))
+    if (access(candidate.c_str(), X_OK) == 0 && is_regular_file(candidate))
       return absolute(candidate);
   }
   return std::nullopt;

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,16 +14,19 @@ struct ProcessEnd {
   int exitCode = 0;  // When it exited by itself.
   int signal = 0;
   bool timedOut = false;
-  std::string output;  // The last part of its standard output and error.
+  bool outOfMemory = false;
+  std::string output;  // Its standard output and error, as an OutputLog keeps them.
 
-  [[nodiscard]] bool succeeded() const { return exitCode == 0 && signal == 0 && !timedOut; }
+  [[nodiscard]] bool succeeded() const {
+    return exitCode == 0 && signal == 0 && !timedOut && !outOfMemory;
+  }
 };
 
 // A running program, never started through a shell. It does not outlive the thread that
 // started it.
 class Process {
  public:
-  // The child's descriptor for channel().
+  // The child's descriptor for the socket behind send() and receive().
   static constexpr int kChannel = 3;
 
   enum class Group : std::uint8_t {
@@ -32,32 +34,26 @@ class Process {
     Parents,  // It is killed with this process's group.
   };
 
-  // Throws an InputError if the program cannot be started.
-  explicit Process(const std::vector<std::string>& command, Group group = Group::Own);
+  // Throws an InputError if the program cannot be started. With a memory limit, waiting fails once
+  // it and all that it has started hold more.
+  explicit Process(const std::vector<std::string>& command, Group group = Group::Own,
+                   std::optional<std::uint64_t> memoryLimit = {});
   ~Process();
-  Process(const Process&) = delete;
-  Process& operator=(const Process&) = delete;
 
-  // A socket to the child.
-  [[nodiscard]] int channel() const { return channel_; }
-
-  // Collects its output until the channel has something to read; false if the deadline comes first.
-  bool awaitChannel(const Deadline& deadline);
-  // Collects its output until it ends, killing it at the deadline.
+  // These wait, collecting its output. They fail if it ends first, or at the deadline.
+  bool send(std::string_view bytes, const Deadline& deadline);
+  std::optional<std::string> receive(std::size_t count, const Deadline& deadline);
+  // Waits until it ends, killing it at the deadline.
   ProcessEnd finish(const Deadline& deadline);
-  [[nodiscard]] const std::string& output() const { return end_.output; }
-  void forgetOutput() { end_.output.clear(); }
+
+  // When it was last measured, which is every few hundredths of a second under a memory limit.
+  [[nodiscard]] std::uint64_t residentBytes() const;
+  [[nodiscard]] std::string output() const;
+  void forgetOutput();
 
  private:
-  bool await(int descriptor, const Deadline& deadline);
-  void stop();
-  void release();
-
-  pid_t pid_ = 0;
-  int exited_ = -1;
-  int channel_ = -1;
-  int output_ = -1;
-  ProcessEnd end_;
+  class Running;
+  std::unique_ptr<Running> running_;
 };
 
 ProcessEnd runProcess(const std::vector<std::string>& command, const Deadline& deadline);

@@ -15,7 +15,13 @@ std::string printable(std::string_view text) {
       result, [](char c) { return absl::ascii_iscntrl(c) && c != '\n' && c != '\t'; }, ' ');
   if (std::ranges::all_of(result, absl::ascii_isascii)) return result;
   using nlohmann::json;
-  return json::parse(json(result).dump(-1, ' ', false, json::error_handler_t::replace));
+  result = json::parse(json(result).dump(-1, ' ', false, json::error_handler_t::replace));
+  // XML allows neither U+FFFE nor U+FFFF.
+  return absl::StrReplaceAll(result, {{"\xEF\xBF\xBE", "\uFFFD"}, {"\xEF\xBF\xBF", "\uFFFD"}});
+}
+
+std::string firstLine(std::string_view text) {
+  return std::string(text.substr(0, text.find('\n')));
 }
 
 std::vector<std::string> commaSeparated(const std::vector<std::string>& lists) {

@@ -10,6 +10,8 @@ namespace cfgsmith {
 // breaks and tabs stay.
 std::string printable(std::string_view text);
 
+std::string firstLine(std::string_view text);
+
 // The items of lists such as "a, b", without white space or empty items.
 std::vector<std::string> commaSeparated(const std::vector<std::string>& lists);
 

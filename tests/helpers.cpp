@@ -1,6 +1,7 @@
 #include "tests/helpers.hpp"
 
 #include <absl/strings/str_split.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <nlohmann/json.hpp>
@@ -152,6 +153,29 @@ CommandResult shell(const ScratchFolder& folder, const std::string& command) {
       Deadline(Seconds(240)));
   REQUIRE_FALSE(end.timedOut);
   return {end.exitCode, readFile(folder / ".out"), readFile(folder / ".err")};
+}
+
+nlohmann::json summary(const ScratchFolder& folder, const std::string& command, int status) {
+  const CommandResult result = shell(folder, command);
+  INFO(command << "\n" << result.err);
+  REQUIRE(result.status == status);
+  return nlohmann::json::parse(result.out);
+}
+
+void writeTool(const ScratchFolder& folder, const std::string& body) {
+  script(folder, "tool",
+         R"(text=$(spirv-dis "$1"); has() { case $text in *"$1"*) ;; *) false; esac; }
+)" + body);
+}
+
+Names findingsIn(const nlohmann::json& report, const char* list) {
+  Names found;
+  for (const nlohmann::json& finding : report.at(list)) {
+    found.insert(fmt::format("{} {}: {}", finding["kind"].get<std::string>(),
+                             fmt::join(finding["shape"].get<std::vector<std::string>>(), ","),
+                             finding["status"].get<std::string>()));
+  }
+  return found;
 }
 
 }  // namespace cfgsmith::test

@@ -8,6 +8,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <nlohmann/json.hpp>
 #include <optional>
 #include <set>
 
@@ -65,5 +66,16 @@ struct CommandResult {
 };
 // Runs a shell command in the folder, with cfgsmith on the PATH.
 CommandResult shell(const ScratchFolder& folder, const std::string& command);
+// The JSON that a command prints, once it has ended with this status.
+nlohmann::json summary(const ScratchFolder& folder, const std::string& command, int status);
+
+// A command's start that gives bench/mock_compiler.cpp these bugs, and the option that names it.
+inline std::string withBugs(const std::string& bugs) { return "CFGSMITH_MOCK_BUGS=" + bugs + " "; }
+inline const std::string kMockTarget = " --target 'command:cfgsmith-mock-compiler {} {out}' ";
+// Writes the script `tool`, in which `has TEXT` tells whether the module's assembly has the text.
+void writeTool(const ScratchFolder& folder, const std::string& body);
+inline const std::string kToolTarget = " --target 'command:exec ./tool {}' ";
+// Each finding of a summary as `kind shape: status`.
+Names findingsIn(const nlohmann::json& report, const char* list = "findings");
 
 }  // namespace cfgsmith::test

@@ -1,249 +1,223 @@
-// A campaign goes in rounds. Within one, cases and investigations run in parallel against a ledger
-// that does not change; between them, results are merged in order. So a seed and a count give the
-// same findings for any number of jobs.
+// A campaign goes in rounds. Within one, cases and triage run in parallel against a state that does
+// not change; between them, results are merged in order. So a seed and a count give the same
+// findings for any number of jobs.
 #include "harness/campaign/campaign.hpp"
 
 #include <fmt/core.h>
 #include <tbb/global_control.h>
-#include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
-#include <deque>
 #include <mutex>
 
-#include "harness/triage/triage.hpp"
+#include "harness/campaign/oracle_pool.hpp"
+#include "harness/campaign/resumption.hpp"
+#include "harness/campaign/search.hpp"
+#include "harness/oracle/health_check.hpp"
+#include "harness/report/conclusion.hpp"
+#include "harness/triage/baseline.hpp"
+#include "harness/triage/grouping.hpp"
 
 namespace cfgsmith {
 namespace {
 
-constexpr std::size_t kFirstRound = 32;
-constexpr std::size_t kLargestRound = 4096;
-constexpr std::size_t kMostShapes = 500'000;
-constexpr int kLossesToRetire = 3;
-// Waiting out each hang in full would eat the campaign. What is merely slow is tried again.
-constexpr double kFirstLook = 0.25;
-
-struct Result {
-  Scheduled supplied;
-  std::vector<std::optional<Verdict>> trials;  // By target.
-};
+constexpr std::uint64_t kFirstRound = 32;
+constexpr std::uint64_t kLargestRound = 4096;
+// Beyond this many open failures, the search waits for triage.
+constexpr std::size_t kLongestBacklog = 48;
+// After Ctrl-C, for confirming what has no group yet.
+constexpr Seconds kGraceAfterStop{3};
 
 class Campaign {
  public:
-  Campaign(Store& store, const CampaignOptions& options, const std::atomic<bool>& stop)
+  Campaign(Store& store, const CampaignOptions& options, const StopRequest& stop)
       : store_(store),
-        ledger_(store.ledger),
+        state_(store.state),
         options_(options),
         targets_(options.targets),
+        stop_(stop),
+        oracles_(options),
         triage_(store, targets_),
-        searchEnd_(after(Phase::Search).orWhen(stop)),
-        reductionEnd_(after(Phase::Reduction).orWhen(stop)),
-        losses_(targets_.size()),
-        done_(ledger_.progress[streamName()]),
-        secondsBefore_(ledger_.totals.seconds) {
-    for (int job = 0; job < options.jobs; ++job)
-      oracles_.emplace_back(options.workers, targets_, options.timeLimit,
-                            after(Phase::Confirmation));
-    for (const TargetInfo& target : targets_)
-      ledger_.versions[target.name] = target.description.version;
-    ledger_.seed = options.supply.seed;
+        secondsBefore_(state_.totals.seconds) {
+    triage_.onNewGroup = [this](const Group& group) {
+      options_.onNews(fmt::format("Found: {} on {}, in {} blocks", nameOf(group.fault.kind),
+                                  group.target.name, group.blocks));
+    };
   }
 
   void run() {
-    if (options_.baseline != nullptr) compareWithBaseline();
-    commit();
-    while (casesLeft() > 0 && !searchEnd_.passed() && !std::ranges::all_of(losses_, isRetired)) {
-      round(
-          triage_.takeDue(true),
-          std::min({casesLeft(), std::max<std::uint64_t>(kFirstRound, done_ / 4), kLargestRound}));
+    begin();
+    startClock();
+    while (casesLeft() > 0 && !searchEnd_.passed() && isAnyTargetInService()) {
+      const std::uint64_t cases =
+          std::min({casesLeft(), std::max(kFirstRound, stream_->done / 4), kLargestRound});
+      const bool waits = triage_.backlog() > kLongestBacklog;
+      if (!round(triage_.plan(true, !waits), waits ? 0 : cases)) round({}, cases);
     }
-    for (std::vector<Suspect> due; !(due = triage_.takeDue(!reductionEnd_.passed())).empty();)
-      round(due, 0);
-    triage_.close();
-    commit();
+    bool audits = !searchEnd_.passed();
+    while (round(triage_.plan(!reductionEnd_.passed(), std::exchange(audits, false)), 0)) continue;
+    end();
   }
 
  private:
-  static bool isRetired(const std::atomic<int>& losses) { return losses >= kLossesToRetire; }
-
-  enum class Phase : std::uint8_t { Search, Reduction, Confirmation };
-
-  // The search ends on time, and reductions get a little longer. Confirmations get longer still,
-  // even after Ctrl-C, so that no failure already seen is lost.
-  [[nodiscard]] Deadline after(Phase phase) const {
-    if (!options_.time) return {};
-    Seconds length = *options_.time;
-    if (phase >= Phase::Reduction)
-      length += std::clamp(*options_.time / 4, Seconds(2), Seconds(15));
-    if (phase >= Phase::Confirmation) length += (kConfirmingPatience + 1) * options_.timeLimit;
-    return Deadline(length);
-  }
-
-  [[nodiscard]] std::string streamName() const {
-    std::string name =
-        fmt::format("seed {}, shard {}/{}", options_.supply.seed, options_.shard, options_.shards);
-    if (options_.supply.blocks) name += fmt::format(", {} blocks", *options_.supply.blocks);
-    if (!options_.supply.corpus.empty())
-      name += fmt::format(", corpus of {}", options_.supply.corpus.size());
-    for (const TargetInfo& target : targets_) name += ", " + target.name;
-    return name;
+  [[nodiscard]] bool isAnyTargetInService() const {
+    return std::ranges::any_of(targets_,
+                               [](const TargetInfo& t) { return !t.health->isRetired(); });
   }
 
   [[nodiscard]] std::uint64_t casesLeft() const {
-    if (!options_.count) return kLargestRound;
-    const std::uint64_t share = *options_.count / options_.shards +
-                                (options_.shard < *options_.count % options_.shards ? 1 : 0);
-    return share - std::min(share, done_);
+    const std::optional<std::uint64_t> share = options_.share();
+    return share ? *share - std::min(*share, stream_->done) : kLargestRound;
   }
 
-  // Each bench takes the next piece of work in order, so that what is done at the end is a prefix.
-  template <class Work>
-  void inParallel(std::size_t count, Work work) {
-    std::atomic<std::size_t> next = 0;
-    tbb::parallel_for(std::size_t{0}, oracles_.size(), [&](std::size_t bench) {
-      try {
-        for (std::size_t index = 0; (index = next++) < count;) work(oracles_[bench], index);
-      } catch (...) {
-        next = count;
-        throw;
-      }
+  // Earlier findings are replayed first, so that tonight's failures fall into their groups.
+  void begin() {
+    const std::map<std::string, TargetRecord> before = targetsBefore(state_, options_);
+    const bool isFirstRun = state_.streams.empty();
+    stream_ = &resume(state_, options_);
+    startsAfresh_ = stream_->done == 0;
+    for (const TargetInfo& target : targets_)
+      countsBefore_.push_back(TestCounts::of(state_, target.name));
+    if (options_.baseline != nullptr) inherit(store_, *options_.baseline, targets_, isFirstRun);
+    commit();
+
+    oracles_.stopAt(Deadline().orWhen(stop_));
+    std::vector<Verdict> trivial(targets_.size());
+    oracles_.forEach(targets_.size(), [&](Oracle& oracle, std::size_t index) {
+      trivial[index] = checkHealth(oracle, targets_[index]);
     });
+    for (std::size_t index = 0; index < targets_.size(); ++index)
+      fileCrashOnEverything(targets_[index], trivial[index]);
+
+    const std::vector<Rerun> reruns = planReruns(state_, targets_, before);
+    std::vector<Replay> replays(reruns.size());
+    oracles_.forEach(reruns.size(), [&](Oracle& oracle, std::size_t index) {
+      const Group& group = *state_.groupNamed(reruns[index].group);
+      replays[index] = replay(oracle, *reruns[index].target, Finding::load(store_.folderOf(group)));
+    });
+    for (std::size_t index = 0; index < reruns.size(); ++index)
+      concludeRerun(store_, reruns[index], replays[index]);
+    commit();
   }
 
-  void round(const std::vector<Suspect>& suspects, std::size_t cases) {
-    std::vector<Investigation> investigations(suspects.size());
-    std::vector<std::optional<Result>> results(cases);
-    inParallel(suspects.size() + cases, [&](Oracle& bench, std::size_t index) {
-      if (index < suspects.size()) {
-        const Suspect& suspect = suspects[index];
-        const Deadline deadline =
-            isRetired(losses_[suspect.target]) ? Deadline(Seconds(0)) : reductionEnd_;
-        investigations[index] =
-            investigate(bench, targets_[suspect.target], suspect.testCase, suspect.trial, deadline);
-        if (investigations[index].lostDevice) ++losses_[suspect.target];
-      } else if (!searchEnd_.passed()) {
-        results[index - suspects.size()] = tryCase(bench, done_ + index - suspects.size());
+  // Any other way to fail the trivial test is as likely to be a fault of the set-up.
+  void fileCrashOnEverything(const TargetInfo& target, const Verdict& trivial) {
+    const Fault* const fault = trivial.fault();
+    if (fault == nullptr || fault->kind != FaultKind::Crash ||
+        fault->circumstance != Fault::Circumstance::None)
+      return;
+    Finding finding = PreparedCase(trivialCase()).findingOn(target, *fault);
+    Group group = Group::of(finding, true);
+    group.count = 1;
+    fileGroup(store_, std::move(group), std::move(finding));
+  }
+
+  // The search ends on time. Reductions get a little longer, and confirmations longer still.
+  void startClock() {
+    const Seconds search = options_.time.value_or(Seconds::max());
+    const Seconds reduction = search + std::clamp(search / 4, Seconds(2), Seconds(15));
+    searchEnd_ = Deadline(search).orWhen(stop_);
+    reductionEnd_ = Deadline(reduction).orWhen(stop_);
+    oracles_.stopAt(Deadline(reduction + (kFullPatience + 1) * options_.timeLimit)
+                        .orWhen(stop_, kGraceAfterStop));
+  }
+
+  // Returns whether anything came of it.
+  bool round(const std::vector<TriageTask>& tasks, std::size_t cases) {
+    // What is about to be investigated must survive a kill.
+    if (!tasks.empty() || secondsSince(lastCommit_) > 2) commit();
+    std::vector<Resolution> resolutions(tasks.size());
+    std::vector<std::optional<SearchResult>> results(cases);
+    oracles_.forEach(tasks.size() + cases, [&](Oracle& oracle, std::size_t index) {
+      if (index < tasks.size()) {
+        resolutions[index] = triage_.perform(oracle, tasks[index], reductionEnd_);
+      } else if (!searchEnd_.passed() && isAnyTargetInService()) {
+        results[index - tasks.size()] = tryCase(oracle, stream_->done + index - tasks.size());
       }
       showProgress();
     });
-    ledger_.totals.seconds = totalsNow().seconds;
-    for (std::size_t index = 0; index < suspects.size(); ++index) {
-      const std::size_t groupsBefore = ledger_.groups.size();
-      triage_.conclude(suspects[index], investigations[index]);
-      if (ledger_.groups.size() <= groupsBefore) continue;
-      const Group& group = ledger_.groups.back();
-      options_.onNews(fmt::format("Found: {} on {}, in {} blocks", nameOf(group.fault.kind),
-                                  group.target, group.blocks));
-    }
-    for (std::optional<Result>& result : results) {
-      if (!result) break;
-      record(*result);
-    }
+    state_.totals.seconds = totalsNow().seconds;
     graphsInRound_ = runsInRound_ = 0;
-    if (!suspects.empty() || secondsSince(lastCommit_) > 2) commit();
+
+    std::vector<std::pair<const TriageTask*, Resolution*>> open;
+    for (std::size_t index = 0; index < tasks.size(); ++index)
+      open.emplace_back(&tasks[index], &resolutions[index]);
+    const std::uint64_t doneBefore = stream_->done;
+    for (std::optional<SearchResult>& result : results) {
+      if (!result) continue;
+      ++stream_->done;
+      recordSearch(store_, options_, triage_, *result);
+      for (Attempt& attempt : result->attempts) {
+        if (attempt.triaged) open.emplace_back(&attempt.triaged->first, &attempt.triaged->second);
+      }
+    }
+    return triage_.conclude(open) || stream_->done > doneBefore;
   }
 
-  Result tryCase(Oracle& bench, std::uint64_t position) {
-    Result result{supply(options_.supply, ledger_, position * options_.shards + options_.shard)};
-    Prepared prepared(result.supplied.testCase);
-    for (std::size_t index = 0; index < targets_.size(); ++index) {
-      std::optional<Verdict>& trial = result.trials.emplace_back();
-      const bool wanted =
-          result.supplied.isTest || targets_[index].description.role == TargetRole::Validator;
-      if (!wanted || isRetired(losses_[index])) continue;
-      trial =
-          bench.examine(targets_[index], prepared, bench.patienceFor(targets_[index], kFirstLook));
-      runsInRound_ += trial->ran ? 1 : 0;
-      if (trial->lostDevice && ++losses_[index] == kLossesToRetire)
-        trial->note = "retired after losing the device three times";
-    }
+  SearchResult tryCase(Oracle& oracle, std::uint64_t position) {
+    SearchResult result = searchOnce(oracle, options_, triage_,
+                                     schedule(options_.cases, state_, position), reductionEnd_);
     ++graphsInRound_;
+    for (const Attempt& attempt : result.attempts) runsInRound_ += attempt.verdict.ran() ? 1 : 0;
     return result;
   }
 
-  void record(Result& result) {
-    const Scheduled& supplied = result.supplied;
-    ++done_;
-    ++ledger_.totals.graphs;
-    const auto shape = static_cast<std::uint32_t>(supplied.traits.to_ulong());
-    const bool counts = supplied.isTest || !options_.supply.forCompilers;
-    if (counts && (ledger_.shapes.size() < kMostShapes || ledger_.shapes.contains(shape)))
-      ++ledger_.shapes[shape];
-    for (Group& group : ledger_.groups)
-      group.chances += supplied.isTest && group.marks.within(supplied.marks) ? 1 : 0;
+  void end() {
+    oracles_.forEach(targets_.size(), [&](Oracle& oracle, std::size_t index) {
+      if (!targets_[index].health->lastPassed()) checkHealth(oracle, targets_[index]);
+    });
     for (std::size_t index = 0; index < targets_.size(); ++index) {
-      std::optional<Verdict>& trial = result.trials[index];
-      if (!trial) continue;
-      if (!trial->note.empty()) ++ledger_.tallies[{targets_[index].name, trial->note}];
-      if (!trial->ran) continue;
-      ++ledger_.totals.runs;
-      ++ledger_.tallies[{targets_[index].name, "runs"}];
-      triage_.creditRun(index);
-      if (trial->fault)
-        triage_.report({index, supplied.testCase, std::move(*trial), supplied.marks});
+      if (auto problem = problemWith(index))
+        state_.problems.push_back({targets_[index].name, *problem});
     }
+    state_.phase = CampaignState::Phase::Finished;
+    commit();
   }
 
-  // Last night's findings are replayed first, so that tonight's failures fall into their groups.
-  void compareWithBaseline() {
-    const Store& baseline = *options_.baseline;
-    std::vector<std::pair<const Group*, const TargetInfo*>> pairs;
-    for (const Group& group : baseline.ledger.groups) {
-      const bool sameName = std::ranges::count(targets_, group.target, &TargetInfo::name) > 0;
-      for (const TargetInfo& target : targets_) {
-        // A new build usually has a new path.
-        const bool succeeds = !baseline.ledger.versions.contains(target.name) &&
-                              familyOf(target.name) == familyOf(group.target);
-        if (group.standing != Standing::Fixed &&
-            (sameName ? target.name == group.target : succeeds))
-          pairs.emplace_back(&group, &target);
-      }
-    }
-    std::vector<Finding> findings(pairs.size());
-    std::vector<Verdict> trials(pairs.size());
-    inParallel(pairs.size(), [&](Oracle& bench, std::size_t index) {
-      findings[index] = Finding::load(baseline.folderOf(*pairs[index].first));
-      trials[index] = replay(bench, *pairs[index].second, findings[index]);
-    });
-    for (std::size_t index = 0; index < pairs.size(); ++index) {
-      Finding& finding = findings[index];
-      const Verdict& trial = trials[index];
-      finding.target = pairs[index].second->name;
-      finding.targetVersion = pairs[index].second->description.version;
-      if (trial.fault) finding.fault = *trial.fault;
-      Group group = Group::of(finding, true);
-      group.standing = trial.fault || !trial.ran ? Standing::StillFailing : Standing::Fixed;
-      store_.add(finding, group);
-    }
+  [[nodiscard]] std::optional<std::string> problemWith(std::size_t index) const {
+    constexpr std::uint64_t kEnoughToTell = 20;
+    const TargetInfo& target = targets_[index];
+    if (target.health->isRetired()) return target.health->reason();
+    const TestCounts all = TestCounts::of(state_, target.name);
+    const TestCounts& before = countsBefore_[index];
+    const TestCounts now{all.judged - std::min(all.judged, before.judged),
+                         all.offered - before.offered};
+    // A corpus of invalid graphs has nothing for a compiler that the machine merely happens to
+    // have.
+    const bool wasOwedATest = options_.share() != 0U && (target.named || state_.totals.runs == 0);
+    if (all.offered == 0 && !wasOwedATest) return std::nullopt;
+    return ((startsAfresh_ && wasOwedATest) || now.offered >= kEnoughToTell ? now : all)
+        .shortfall();
   }
 
   [[nodiscard]] Sample totalsNow() const {
-    return {secondsBefore_ + secondsSince(start_), ledger_.totals.graphs + graphsInRound_,
-            ledger_.totals.runs + runsInRound_, ledger_.shapes.size()};
+    return {secondsBefore_ + secondsSince(start_), state_.totals.graphs + graphsInRound_,
+            state_.totals.runs + runsInRound_, state_.traitSets.size()};
   }
 
   void showProgress() {
     const std::unique_lock lock(progress_, std::try_to_lock);
-    if (lock) options_.onProgress(totalsNow(), ledger_.groups.size());
+    if (lock) options_.onProgress(totalsNow(), state_.groups.size());
   }
 
   void commit() {
-    ledger_.takeSample(ledger_.totals = totalsNow());
-    options_.knownIssues.apply(ledger_);
+    state_.takeSample(state_.totals = totalsNow());
+    options_.knownIssues.apply(state_);
     store_.commit();
     lastCommit_ = Clock::now();
   }
 
   Store& store_;
-  CampaignState& ledger_;
+  CampaignState& state_;
   const CampaignOptions& options_;
   const std::vector<TargetInfo>& targets_;
+  const StopRequest& stop_;
+  OraclePool oracles_;
   Triage triage_;
+  Stream* stream_ = nullptr;
+  bool startsAfresh_ = true;
+  std::vector<TestCounts> countsBefore_;
   Deadline searchEnd_;
   Deadline reductionEnd_;
-  std::deque<Oracle> oracles_;
-  std::vector<std::atomic<int>> losses_;
-  std::uint64_t& done_;
   double secondsBefore_;
   Clock::time_point start_ = Clock::now();
   Clock::time_point lastCommit_;
@@ -254,7 +228,7 @@ class Campaign {
 
 }  // namespace
 
-void runCampaign(Store& store, const CampaignOptions& options, const std::atomic<bool>& stop) {
+void runCampaign(Store& store, const CampaignOptions& options, const StopRequest& stop) {
   // Threads here mostly wait for workers, so there may be more of them than cores.
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
                                   static_cast<std::size_t>(options.jobs));

@@ -30,18 +30,19 @@ double costOf(FaultKind kind) {
 
 }  // namespace
 
-double priorityOf(const TraitSet& traits, const CaseTags& marks, const CampaignState& ledger) {
-  double appeal = traitFactor(traits);
-  const auto tried = ledger.shapes.find(static_cast<std::uint32_t>(traits.to_ulong()));
-  if (tried != ledger.shapes.end()) appeal /= 1 + tried->second;
+double priorityOf(const CaseTags& tags, const CampaignState& state) {
+  const TraitSet traits = tags.traits();
+  double priority = traitFactor(traits);
+  const auto tried = state.traitSets.find(static_cast<std::uint32_t>(traits.to_ulong()));
+  if (tried != state.traitSets.end()) priority /= 1 + tried->second;
   // A known failure hides any other, and takes time.
-  for (const Group& group : ledger.groups) {
-    if (!group.marks.within(marks)) continue;
+  for (const Group& group : state.groups) {
+    if (!group.trigger.needed.within(tags)) continue;
     const double chance = static_cast<double>(std::min(group.count, group.chances)) /
                           static_cast<double>(group.chances + 8);
-    appeal *= (1 - chance) / (1 + costOf(group.fault.kind) * chance);
+    priority *= (1 - chance) / (1 + costOf(group.fault.kind) * chance);
   }
-  return appeal;
+  return priority;
 }
 
 }  // namespace cfgsmith

@@ -5,6 +5,6 @@
 namespace cfgsmith {
 
 // How likely a test is to show a bug that the campaign has not found, relative to other tests.
-double priorityOf(const TraitSet& traits, const CaseTags& marks, const CampaignState& ledger);
+double priorityOf(const CaseTags& tags, const CampaignState& state);
 
 }  // namespace cfgsmith

@@ -51,9 +51,8 @@ std::vector<std::string> drawPasses(Random& random) {
 }
 
 Scheduled describeCase(Case testCase, bool isTest) {
-  const TraitSet traits = traitsOf(testCase.recipe);
-  const CaseTags marks(traits, testCase.recipe.features, testCase.passes);
-  return {std::move(testCase), isTest, traits, marks};
+  const CaseTags tags = CaseTags::of(testCase);
+  return {std::move(testCase), isTest, tags};
 }
 
 Scheduled testOf(Graph graph, const SchedulerOptions& options, Random& random) {
@@ -74,11 +73,12 @@ Scheduled skeletonOf(Graph graph, Random& random) {
 
 }  // namespace
 
-Scheduled supply(const SchedulerOptions& options, const CampaignState& ledger,
-                 std::uint64_t index) {
+Scheduled schedule(const SchedulerOptions& options, const CampaignState& state,
+                   std::uint64_t position) {
   // A validator costs a hundredth of a driver, so once drivers have had a start it gets the most.
   constexpr std::uint64_t kEvenCases = 1000;
   constexpr int kCandidates = 8;
+  const std::uint64_t index = position * options.shards + options.shard;
   Random random(options.seed, index);
   if (index < options.corpus.size()) {
     const Graph& graph = options.corpus[index];
@@ -86,7 +86,8 @@ Scheduled supply(const SchedulerOptions& options, const CampaignState& ledger,
                                                        : skeletonOf(graph, random);
   }
   const bool isTest =
-      options.forCompilers && (!options.forValidators || random.oneIn(index < kEvenCases ? 2 : 12));
+      options.forCompilers &&
+      (!options.forValidators || (position < kEvenCases ? position % 2 == 0 : random.oneIn(12)));
   const BlockId size = options.blocks.value_or(drawSize(random));
   if (!isTest) {
     Graph graph = drawGraph(options, size, random);
@@ -94,7 +95,7 @@ Scheduled supply(const SchedulerOptions& options, const CampaignState& ledger,
     return skeletonOf(canonical(random.oneIn(5) ? graph : nearMiss(graph, random)), random);
   }
   std::optional<Scheduled> chosen;
-  double totalAppeal = 0;
+  double totalPriority = 0;
   for (int candidates = 0, tries = 0; candidates < kCandidates; ++tries) {
     Graph graph = drawGraph(options, size, random);
     if (random.oneIn(2)) wander(graph, random.between(2, 24), random);
@@ -105,9 +106,9 @@ Scheduled supply(const SchedulerOptions& options, const CampaignState& ledger,
       return chosen ? std::move(*chosen) : skeletonOf(std::move(graph), random);
     }
     Scheduled candidate = testOf(canonical(graph), options, random);
-    const double appeal = priorityOf(candidate.traits, candidate.marks, ledger);
-    totalAppeal += appeal;
-    if (random.fraction() * totalAppeal <= appeal) chosen = std::move(candidate);
+    const double priority = priorityOf(candidate.tags, state);
+    totalPriority += priority;
+    if (random.fraction() * totalPriority <= priority) chosen = std::move(candidate);
     ++candidates;
   }
   return std::move(*chosen);

@@ -7,6 +7,8 @@ namespace cfgsmith {
 
 struct SchedulerOptions {
   std::uint64_t seed = 0;
+  std::uint32_t shard = 0;
+  std::uint32_t shards = 1;
   std::optional<BlockId> blocks;
   std::vector<Graph> corpus;
   std::optional<Features> features;  // Those that tests may use; all if absent.
@@ -17,12 +19,12 @@ struct SchedulerOptions {
 struct Scheduled {
   Case testCase;
   bool isTest = false;  // Otherwise it is for validators alone.
-  TraitSet traits;
-  CaseTags marks;
+  CaseTags tags;
 };
 
-// The index-th case of a campaign. A test is drawn from a few candidates by their appeal.
+// The case at this position of a shard. A test is drawn from a few candidates by their priority.
 // Thread-safe.
-Scheduled supply(const SchedulerOptions& options, const CampaignState& ledger, std::uint64_t index);
+Scheduled schedule(const SchedulerOptions& options, const CampaignState& state,
+                   std::uint64_t position);
 
 }  // namespace cfgsmith

@@ -74,11 +74,11 @@ Expectation expectationFor(const Graph& graph, SpirvVersion version) {
 
 std::optional<std::string> outputError(const Words& module) {
   const auto error = validationError(module);
-  if (error && !error->concernsStructure) return error->message;
+  if (error && !concernsStructure(*error)) return *error;
   for (const FunctionGraph& function : graphsOf(module)) {
     const Expectation expectation = expectationFor(function.graph, versionOf(module));
     if (expectation.must != Reject) continue;
-    return error ? error->message : explain(function.graph, expectation.broken).front().sentence;
+    return error ? *error : explain(function.graph, expectation.broken).front().sentence;
   }
   return std::nullopt;
 }

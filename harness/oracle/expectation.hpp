@@ -8,9 +8,6 @@
 
 namespace cfgsmith {
 
-// How the label starts under which a campaign counts a `difference`.
-inline constexpr std::string_view kKnownDifference = "known difference";
-
 struct Expectation {
   enum class Must : std::uint8_t { Accept, Reject, Either };
 

@@ -2,81 +2,58 @@
 
 #include <map>
 
-#include "harness/execution/discovery.hpp"
-#include "harness/oracle/expectation.hpp"
+#include "harness/oracle/prepared_case.hpp"
 
 namespace cfgsmith {
 
-// A hang must outlast this many time limits, so that a busy machine raises no alarm.
-inline constexpr double kConfirmingPatience = 4;
+inline constexpr Seconds kDefaultTimeLimit{2};
+// Patience is a wait in time limits. A hang must outlast this, so that a busy machine raises no
+// alarm.
+inline constexpr double kFullPatience = 4;
 
-// What came of trying one case on one target.
-struct Verdict {
-  std::optional<Fault> fault;
-  std::string note;  // Why it was skipped or is not held against the target; counted, not reported.
-  bool ran = true;
-  bool lostDevice = false;
-};
-
-// A case in the forms that targets take, each made on first use.
-class Prepared {
- public:
-  explicit Prepared(const Case& source) : source_(source) {}
-  // From a stored job.
-  explicit Prepared(const Finding& finding);
-
-  const Job& skeletonJob();
-  const Job& testJob();
-  const Expectation& expectation();
-  // Null for a stored job.
-  const Program* program();
-  [[nodiscard]] const Case& source() const { return source_; }
-
-  std::optional<bool> cleared;  // Whether its test may go to a driver.
-
- private:
-  const Case& source_;
-  std::optional<Job> skeleton_;
-  std::optional<Job> test_;
-  std::optional<Program> program_;
-  std::optional<Expectation> expectation_;
-};
+// Compilers take more than linear time, but a limit cannot grow without end. Past this size, what
+// outlasts it may only be slow.
+bool isTooLargeToTime(const Job& job);
 
 // One thread's workers, and the judgement of what they answer.
 class Oracle {
  public:
-  // `drivers` confirm that a tool's output is wrong; if there are none, the machine's are used.
-  Oracle(WorkerSetup setup, std::vector<TargetInfo> drivers, Seconds timeLimit, Deadline stop = {});
+  // The software drivers among `targets` give second opinions on a tool's output; if there are
+  // none, the machine's do.
+  Oracle(WorkerSetup setup, const std::vector<TargetInfo>& targets, Seconds timeLimit);
 
-  // A tool's wrong result rests on one executor here, and a hang on a short wait. With `patience`
-  // below 1, on a shorter one.
-  Verdict examine(const TargetInfo& target, Prepared& prepared, double patience = 1);
-  // In a fresh worker, with a longer wait and a second executor: what a finding must pass.
-  Verdict confirm(const TargetInfo& target, Prepared& prepared,
-                  double patience = kConfirmingPatience);
+  // A tool's wrong result rests on the interpreter alone here.
+  Verdict look(const TargetInfo& target, PreparedCase& prepared, double patience = kFullPatience);
+  // What a finding must pass: a fresh worker, full patience and second opinions. The worker runs
+  // the `earlier` jobs first.
+  Verdict confirm(const TargetInfo& target, PreparedCase& prepared,
+                  std::span<const Job> earlier = {});
 
-  // From `least` up to 1, as the target's runs have been slow. Hardware always gets 1.
+  // From `least` up, as the target's runs have been slow. Hardware always gets full patience.
   double patienceFor(const TargetInfo& target, double least);
+  // How much the target's last run needed, which was of this case.
+  double patienceNeeded(const TargetInfo& target, PreparedCase& prepared);
+  std::vector<Job> takeJobsBeforeDeath(const TargetInfo& target) {
+    return worker(target.name).takeJobsBeforeDeath();
+  }
+
+  // From then on every run is Interrupted.
+  Deadline stop;
 
  private:
   Worker& worker(const std::string& target);
-  Outcome run(const std::string& target, const Job& job, double patience);
-  Verdict examineByRole(const TargetInfo& target, Prepared& prepared, double patience,
-                        bool confirming);
-  Verdict examineValidator(const TargetInfo& target, Prepared& prepared, double patience);
-  Verdict examineTest(const TargetInfo& target, Prepared& prepared, double patience,
-                      bool confirming);
-  Verdict examineOutput(const Test& original, Words output, bool confirming);
-  bool cleared(Prepared& prepared);
+  [[nodiscard]] Seconds timeLimitFor(const Job& job) const;
+  Verdict judge(const TargetInfo& target, PreparedCase& prepared, double patience, bool confirming);
+  // Runs a job, and gives the outcome to `onAnswer` unless the target could not be asked.
+  Verdict ask(const TargetInfo& target, const Job& job, double patience, bool confirming,
+              const std::function<Verdict(Outcome)>& onAnswer);
+  const Verdict& clearanceOf(PreparedCase& prepared);
+  std::vector<Verdict> askDrivers(const Test& original, const Test& changed);
 
   WorkerSetup setup_;
   std::optional<std::vector<TargetInfo>> drivers_;
   Seconds timeLimit_;
-  Deadline stop_;
   std::map<std::string, Worker> workers_;
 };
-
-// The record of a fault that `confirm` gave.
-Finding findingOf(const TargetInfo& target, Prepared& prepared, Fault fault);
 
 }  // namespace cfgsmith

@@ -12,11 +12,12 @@ constexpr int kOtherSeeds = 2;
 
 class Reducer {
  public:
-  Reducer(Case failing, Reduction& reduction) : best_(std::move(failing)), reduction_(reduction) {}
+  Reducer(Case failing, Reduction& reduction)
+      : best_(std::move(failing)), allowed_(CaseTags::of(best_)), reduction_(reduction) {}
 
   Case run() {
     best_.recipe.choices.clear();
-    tagBlocks();
+    pinBlockStreams(best_.recipe);
     shrinkList([](Case & c) -> auto& { return c.passes; });
     // A smaller graph may need fewer features, and the other way round.
     while (!spent()) {
@@ -33,16 +34,6 @@ class Reducer {
   }
 
  private:
-  void tagBlocks() {
-    Recipe& recipe = best_.recipe;
-    decltype(recipe.tags) tags(recipe.functions.size());
-    for (std::size_t index = 0; index < tags.size(); ++index) {
-      for (BlockId block = 0; block < recipe.functions[index].size(); ++block)
-        tags[index].push_back(recipe.tagOf(index, block));
-    }
-    recipe.tags = std::move(tags);
-  }
-
   [[nodiscard]] bool spent() const {
     return reduction_.attemptsLeft == 0 || reduction_.deadline.passed();
   }
@@ -54,6 +45,7 @@ class Reducer {
     if (!candidate.recipe.isConsistent()) return false;
     for (int tries = reseeding_ ? kOtherSeeds : 1; tries > 0 && !spent(); --tries) {
       if (reseeding_) candidate.recipe.seed = random_.next();
+      if (!CaseTags::of(candidate).within(allowed_)) continue;
       --reduction_.attemptsLeft;
       if (!reduction_.stillFails(candidate)) continue;
       best_ = std::move(candidate);
@@ -115,20 +107,15 @@ class Reducer {
     if (spent()) return false;
     std::vector<Shrunk> candidates = shrunk(best_.recipe.functions[index], random_);
     std::erase_if(candidates, [&](const Shrunk& candidate) {
-      return tried_.contains(keyOf(candidate.graph, index)) ||
-             !reduction_.admissible(candidate.graph);
+      return tried_.contains(keyOf(candidate.graph, index)) || reduction_.deadline.passed() ||
+             !reduction_.admissible(candidate.graph) ||
+             (traitsOf(candidate.graph) & ~allowed_.traits()).any();
     });
     for (std::size_t stride = 1 + candidates.size() / 12, turn = 0; turn < stride; ++turn) {
       for (std::size_t next = turn; next < candidates.size(); next += stride) {
         const Shrunk& candidate = candidates[next];
         tried_.insert(keyOf(candidate.graph, index));
-        const bool stepped = attempt([&](Case& c) {
-          c.recipe.functions[index] = candidate.graph;
-          c.recipe.tags[index].clear();
-          for (const BlockId origin : candidate.origins)
-            c.recipe.tags[index].push_back(best_.recipe.tagOf(index, origin));
-        });
-        if (stepped) return true;
+        if (attempt([&](Case& c) { replaceFunction(c.recipe, index, candidate); })) return true;
       }
     }
     return false;
@@ -150,6 +137,8 @@ class Reducer {
   }
 
   Case best_;
+  // A new ingredient could set off another bug, and the first would be lost in it.
+  CaseTags allowed_;
   Reduction& reduction_;
   Random random_{1};
   absl::flat_hash_set<std::uint64_t> tried_;

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <functional>
-
-#include "corpus/finding.hpp"
+#include "harness/reduce/admissible.hpp"
 #include "support/deadline.hpp"
 
 namespace cfgsmith {
@@ -10,7 +8,7 @@ namespace cfgsmith {
 struct Reduction {
   // Whether a case still shows the fault. It is asked only of cases that are `admissible`.
   std::function<bool(const Case&)> stillFails;
-  std::function<bool(const Graph&)> admissible;
+  Admissible admissible;
   bool hasTest = true;  // Otherwise only the graph and the version matter.
   std::size_t attemptsLeft = 0;
   Deadline deadline;
@@ -20,7 +18,7 @@ struct Reduction {
 Features remaining(const Features& features, Features unwanted);
 
 // Shrinks the passes, functions, features, graphs, invocations and paths, until nothing more goes
-// or the attempts or time run out.
+// or the attempts or time run out. It never adds an ingredient that the case lacked.
 Case reduce(Case failing, Reduction& reduction);
 
 }  // namespace cfgsmith

@@ -90,8 +90,7 @@ std::uint64_t weightOf(const Graph& graph) {
 
 }  // namespace
 
-std::vector<Shrunk> shrunk(const Graph& graph, Random& random) {
-  constexpr std::size_t kBlocksOfWork = 20'000;
+std::vector<Shrunk> shrunkAt(const Graph& graph, const BlockList& places) {
   const std::uint64_t weight = weightOf(graph);
   const bool fullyReachable = structuralOrder(graph).size() == graph.size();
   absl::flat_hash_set<std::uint64_t> seen;
@@ -107,14 +106,35 @@ std::vector<Shrunk> shrunk(const Graph& graph, Random& random) {
     keep(reachablePart(candidate));
     if (!fullyReachable) keep(candidate);
   };
-  BlockList places = completed({}, graph.size());
-  random.shuffle(places);
-  places.resize(std::min<std::size_t>(places.size(), 8 + kBlocksOfWork / graph.size()));
   offer(graph, kNoBlock);
   for (const BlockId id : places) shrinkAt(graph, id, offer);
   std::ranges::stable_sort(candidates, {},
                            [](const Shrunk& candidate) { return weightOf(candidate.graph); });
   return candidates;
+}
+
+std::vector<Shrunk> shrunk(const Graph& graph, Random& random) {
+  constexpr std::size_t kBlocksOfWork = 20'000;
+  BlockList places = completed({}, graph.size());
+  random.shuffle(places);
+  places.resize(std::min<std::size_t>(places.size(), 8 + kBlocksOfWork / graph.size()));
+  return shrunkAt(graph, places);
+}
+
+void pinBlockStreams(Recipe& recipe) {
+  decltype(recipe.tags) tags(recipe.functions.size());
+  for (std::size_t index = 0; index < tags.size(); ++index) {
+    for (BlockId block = 0; block < recipe.functions[index].size(); ++block)
+      tags[index].push_back(recipe.tagOf(index, block));
+  }
+  recipe.tags = std::move(tags);
+}
+
+void replaceFunction(Recipe& recipe, std::size_t index, const Shrunk& smaller) {
+  std::vector<std::uint32_t> tags;
+  for (const BlockId origin : smaller.origins) tags.push_back(recipe.tagOf(index, origin));
+  recipe.tags[index] = std::move(tags);
+  recipe.functions[index] = smaller.graph;
 }
 
 }  // namespace cfgsmith

@@ -2,13 +2,9 @@
 #pragma once
 
 #include "corpus/store.hpp"
+#include "harness/report/conclusion.hpp"
 
 namespace cfgsmith {
-
-// Those that need attention first, then by target and frequency.
-std::vector<const Group*> inReadingOrder(const CampaignState& ledger);
-// The first line of what went wrong.
-std::string headline(const Group& group);
 
 std::string textSummary(const Store& store);
 // Without times it is the same for every run of one seed and count.
@@ -17,7 +13,9 @@ std::string junitReport(const Store& store);
 // One page that needs no other file.
 std::string htmlReport(const Store& store);
 
-// Writes report.html and junit.xml into the campaign's folder.
+// Throws an InputError if a report would take the place of a file that cfgsmith did not write.
+void requireRoomForReports(const std::filesystem::path& folder);
+// Writes report.html, junit.xml and a case of each untriaged symptom into the campaign's folder.
 void writeReports(const Store& store);
 
 }  // namespace cfgsmith

@@ -1,7 +1,9 @@
-#include "emit/amber.hpp"
+#include "harness/targets/amber.hpp"
 
 #include <fmt/core.h>
+#include <re2/re2.h>
 
+#include "emit/amber.hpp"
 #include "harness/targets/tool.hpp"
 
 namespace cfgsmith {
@@ -14,34 +16,70 @@ class Amber : public Tool {
   explicit Amber(const TargetOptions& options) : Tool(options, "amber") {}
 
  private:
-  // The device behind it is unknown, so it is treated with the care due to hardware.
+  // Amber does not check `-v` against the device, so the device is asked. A wrapper may reach any
+  // device, so it gets the care due to hardware unless it says that it is none.
   [[nodiscard]] Description describe() const override {
-    return {TargetRole::Compiler, version("-V"), false, true};
+    const std::string facts = runProcess({program(), "-d", "-V"}, Deadline(Seconds(30))).output;
+    const auto fact = [&](const std::string& name) {
+      std::string value;
+      RE2::PartialMatch(facts, RE2(name + ": *([^\r\n]*)", RE2::Latin1), &value);
+      return value;
+    };
+    unsigned apiMinor = 0;
+    RE2::PartialMatch(fact("apiVersion"), R"(^1\.(\d+))", &apiMinor);
+    const std::string device = fact("deviceName");
+    const std::string driver = fact("driverInfo");
+    return {TargetRole::Compiler,
+            device.empty()
+                ? "device unknown"
+                : fmt::format("{}, {}", device, driver.empty() ? fact("driverVersion") : driver),
+            {kBeyondAmber, newestSpirvFor(apiMinor), kDeepestSafeNesting},
+            fact("deviceType") != "cpu"};
   }
 
   Outcome run(const Job& job) override {
-    if (!amberCanExpress(job.test)) return {Skipped, "features beyond AmberScript"};
-    if (job.test.nesting > kDeepestSafeNesting)
-      return {Skipped, "nested too deeply for some drivers"};
+    // The campaign's time limit applies, not Amber's own.
+    constexpr const char* kFenceMilliseconds = "86400000";
     const std::string api = fmt::format("1.{}", vulkanMinorFor(versionOf(job.test.module)));
-    Outcome outcome = step("running Amber",
-                           {program(), "-d", "-v", api, fileWith("test.amber", toAmber(job.test))});
-    if (outcome.status != Rejected) return outcome;
-    const auto says = [&](std::string_view text) {
-      return outcome.message.find(text) != std::string::npos;
-    };
-    if (says("Verifier failed"))
-      return {Mismatch, outcome.message.substr(0, outcome.message.find('\n'))};
-    if (says("vkWaitForFences")) outcome.status = says("Timeout") ? TimedOut : DeviceLost;
-    if (says("Unable to create vulkan instance") || says("could not find a suitable") ||
-        says("does not support required")) {
-      return {Skipped, "Amber found no suitable device"};
-    }
-    return outcome;
+    const Outcome outcome = step({"running Amber", Stage::Actor::Device},
+                                 {program(), "-d", "-v", api, "-f", kFenceMilliseconds,
+                                  fileWith("test.amber", toAmber(job.test))});
+    return readAmberOutput(outcome).value_or(outcome);
   }
 };
 
 }  // namespace
+
+// Amber may crash as it tidies up after any of these, so they come before its exit status.
+std::optional<Outcome> readAmberOutput(const Outcome& run) {
+  const auto lineWith = [&](const char* pattern) {
+    std::string line;
+    RE2::PartialMatch(run.message, RE2(fmt::format("(?m)^(.*(?:{}).*)$", pattern), RE2::Latin1),
+                      &line);
+    return line;
+  };
+  const auto says = [&](const char* pattern) { return !lineWith(pattern).empty(); };
+  if (run.status == Done)
+    return says("Summary: 0 pass") ? std::optional(Outcome{Skipped, "Amber ran nothing"})
+                                   : std::nullopt;
+  if (const std::string line = lineWith("Verifier failed"); !line.empty())
+    return Outcome{Mismatch, line};
+  if (says("vkWaitForFences Timeout"))
+    return Outcome{TimedOut, "It did not finish in time", "", run.stage};
+  if (says("OUT_OF_(HOST|DEVICE)_MEMORY|vk(Allocate|Map)Memory Fail|Find Proper Memory Fail"))
+    return Outcome{Skipped, "out of device memory"};
+  if (says("vkWaitForFences Fail|vkQueueSubmit Fail"))
+    return Outcome{DeviceLost, run.message, "device lost"};
+  if (says("Unable to (find Vulkan device|create (vulkan|engine config)|enumerate physical)|"
+           "does not support (all )?required|Missing required instance extensions"))
+    return Outcome{Skipped, "Amber found no suitable device"};
+  if (says("Shader assembly failed: |Invalid shader: |Unable to parse SPIR-V target environment"))
+    return Outcome{Skipped, "Amber's own SPIRV-Tools refuse it"};
+  if (says(R"(\.amber: \d+: unknown )"))
+    return Outcome{OurMistake, "Amber cannot read the script\n" + run.message};
+  if (says(R"(vkCreate\w+ Fail)") && run.status == Rejected) return run;
+  return std::nullopt;
+}
 
 std::unique_ptr<Target> makeAmber(const TargetOptions& options) {
   return std::make_unique<Amber>(options);

@@ -1,6 +1,7 @@
 #include <absl/strings/str_replace.h>
 
 #include "emit/amber.hpp"
+#include "harness/targets/amber.hpp"
 #include "harness/targets/tool.hpp"
 #include "support/error.hpp"
 
@@ -9,11 +10,11 @@ namespace {
 
 using enum Outcome::Status;
 
-// A user's shell command. File names reach it as arguments, and are never pasted into its text.
+// A user's shell command. The paths put into it need no quoting, and so suit any.
 class Command : public Tool {
  public:
   explicit Command(const TargetOptions& options)
-      : Tool({{}, 0, options.scratch}, "/bin/sh"), text_(options.argument) {
+      : Tool({.scratch = options.scratch}, "/bin/sh"), text_(options.argument) {
     if (!mentions("{}") && !mentions("{amber}"))
       throw InputError("the command needs {{}} for the module, or {{amber}} for the test");
   }
@@ -28,28 +29,33 @@ class Command : public Tool {
   }
 
   [[nodiscard]] Description describe() const override {
+    Capabilities capabilities{{Feature::Ballots}};
+    if (mentions("{out}")) capabilities.lacks = kCooperative;
+    if (mentions("{amber}"))
+      capabilities = {capabilities.lacks | kBeyondAmber, kNewestSpirv, kDeepestSafeNesting};
     return {mentions("{out}") ? TargetRole::Transformer : TargetRole::Compiler, "version unknown",
-            false, mentions("{amber}")};
+            capabilities, mentions("{amber}")};
   }
 
   Outcome run(const Job& job) override {
     const Test& test = job.test;
     const bool runsTest = mentions("{amber}");
-    if (runsTest && (!amberCanExpress(test) || test.nesting > kDeepestSafeNesting))
-      return {Skipped, "beyond AmberScript"};
-    if (test.features.has(Feature::Ballots) || (mentions("{out}") && needsCooperation(test)))
-      return {Skipped, "barriers and ballots"};
     const std::string output = freshFile("out.spv");
-    const std::string script =
-        absl::StrReplaceAll(text_, {{"{}", "\"$1\""}, {"{amber}", "\"$2\""}, {"{out}", "\"$3\""}});
-    Outcome outcome = step("running the command",
-                           {program(), "-c", script, "sh", fileWith("in.spv", asBytes(test.module)),
-                            runsTest ? fileWith("test.amber", toAmber(test)) : "", output});
-    if (lastExitCode == kNotExecutable || lastExitCode == kNotFound)
-      throw InputError("{}", outcome.message);
+    const std::string script = absl::StrReplaceAll(
+        text_, {{"{}", fileWith("in.spv", asBytes(test.module))},
+                {"{amber}", runsTest ? fileWith("test.amber", toAmber(test)) : ""},
+                {"{out}", output}});
+    Outcome outcome =
+        step({"running the command", runsTest ? Stage::Actor::Device : Stage::Actor::Compiler},
+             {program(), "-c", script});
     if (lastExitCode == kSkipCode) return {Skipped, "by the command"};
-    if (outcome.status == Rejected && runsTest) outcome.status = Mismatch;
-    return mentions("{out}") ? translation(test, outcome, output) : unlessDeclined(outcome);
+    if (lastExitCode == kNotExecutable || lastExitCode == kNotFound) return outcome;
+    if (runsTest) {
+      if (auto told = readAmberOutput(outcome)) return *told;
+      if (outcome.status == Rejected) outcome.status = Mismatch;
+    }
+    if (mentions("{out}")) return translation(test, outcome, output);
+    return outcome.status == Done && !runsTest ? Outcome{OnlyCompiled} : unlessDeclined(outcome);
   }
 
   std::string text_;

@@ -6,7 +6,7 @@ namespace {
 
 using enum Outcome::Status;
 
-// To GLSL and back through glslang; to HLSL and MSL only for crashes and hangs.
+// To GLSL and back through glslang; to HLSL and MSL only for its own failures.
 class Cross : public Tool {
  public:
   explicit Cross(const TargetOptions& options) : Tool(options, "spirv-cross") {
@@ -17,30 +17,37 @@ class Cross : public Tool {
  private:
   static constexpr const char* kGlslang = "glslangValidator";
 
+  // HLSL and MSL lack much that SPIR-V has, so a refusal counts only if it admits to being a bug.
+  static bool isOwnFailure(const Outcome& outcome) {
+    return outcome.status == Rejected ? outcome.message.find("SPIRV-Cross bug") != std::string::npos
+                                      : outcome.status != Done;
+  }
+
   [[nodiscard]] Description describe() const override {
-    return {TargetRole::Transformer, version("--revision")};
+    // GLSL has no 64-bit switch.
+    return {TargetRole::Transformer,
+            version("--revision"),
+            {kCooperative | Features{Feature::WideLiterals}}};
   }
 
   Outcome run(const Job& job) override {
     const Test& test = job.test;
-    if (needsCooperation(test)) return {Skipped, "barriers and ballots"};
-    if (test.features.has(Feature::WideLiterals)) return {Skipped, "GLSL has no 64-bit switch"};
     const std::string input = fileWith("in.spv", asBytes(test.module));
     const std::string glsl =
         freshFile(test.features.has(Feature::Fragment) ? "out.frag" : "out.comp");
     Outcome outcome =
-        step("translating to GLSL", {program(), input, "--vulkan-semantics", "--output", glsl});
+        step({"translating to GLSL"}, {program(), input, "--vulkan-semantics", "--output", glsl});
     if (outcome.status != Done) return unlessDeclined(outcome);
-    outcome = step("translating to HLSL", {program(), input, "--hlsl", "--shader-model", "60",
-                                           "--output", freshFile("out.hlsl")});
-    if (outcome.status == Crashed) return outcome;
-    outcome = step("translating to MSL", {program(), input, "--msl", "--msl-version", "20300",
-                                          "--output", freshFile("out.metal")});
-    if (outcome.status == Crashed) return outcome;
+    outcome = step({"translating to HLSL"}, {program(), input, "--hlsl", "--shader-model", "60",
+                                             "--output", freshFile("out.hlsl")});
+    if (isOwnFailure(outcome)) return outcome;
+    outcome = step({"translating to MSL"}, {program(), input, "--msl", "--msl-version", "20300",
+                                            "--output", freshFile("out.metal")});
+    if (isOwnFailure(outcome)) return outcome;
 
     const std::string output = freshFile("out.spv");
     outcome =
-        step("compiling the GLSL with glslang", {kGlslang, "-V", "--quiet", glsl, "-o", output});
+        step({"compiling the GLSL with glslang"}, {kGlslang, "-V", "--quiet", glsl, "-o", output});
     if (outcome.status == Rejected) outcome.status = BadOutput;
     return outcome.status == Done ? collectModule(output) : outcome;
   }

@@ -3,87 +3,175 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
+#include <re2/re2.h>
 
+#include <csignal>
 #include <cstring>
-#include <regex>
 
 namespace cfgsmith {
 namespace {
 
+using Lines = std::span<const std::string>;
+
 constexpr std::size_t kLongestLine = 400;
+constexpr auto kBytes = RE2::Latin1;
+
+const RE2 kComplaint(R"((?i)error|exception|panicked)", kBytes);
+const RE2 kAssertion(R"((?i)assert|what\(\):|llvm error|compiler error|fatal|panicked|unreachable)",
+                     kBytes);
+const RE2 kSanitizerReport(
+    R"((?:ERROR|WARNING|SUMMARY): (\w+Sanitizer:(?: [A-Za-z-]+)?)|(\S+:\d+:\d+: runtime error: .*))",
+    kBytes);
+const RE2 kNumberedFrame(R"(^\s*#\d+ )", kBytes);
+
+// Where the pattern first matches, or npos.
+std::size_t placeOf(const RE2& pattern, std::string_view text) {
+  re2::StringPiece found;
+  return pattern.Match(text, 0, text.size(), RE2::UNANCHORED, &found, 1)
+             ? static_cast<std::size_t>(found.data() - text.data())
+             : std::string_view::npos;
+}
+
+// Log lines and warnings come and go with the test, whatever the failure is.
+bool isChatter(const std::string& line) {
+  static const RE2 kChatter(
+      R"(^\[(\S+ +)?(WARN|INFO|DEBUG|TRACE)[ \]]|^\[(\S+ +)?ERROR +naga|^(?i:warning|info|note): |^\[\.\.\.\]$)",
+      kBytes);
+  return RE2::PartialMatch(line, kChatter) && !RE2::PartialMatch(line, kSanitizerReport);
+}
 
 std::vector<std::string> linesOf(std::string_view output) {
   std::vector<std::string> lines =
       absl::StrSplit(std::string(output), '\n', absl::SkipWhitespace());
-  for (std::string& line : lines) line.resize(std::min(line.size(), kLongestLine));
+  if (!std::ranges::all_of(lines, isChatter)) std::erase_if(lines, isChatter);
+  for (std::string& line : lines) {
+    if (line.size() <= kLongestLine) continue;
+    // As after a row of progress marks.
+    const std::size_t word = std::min(placeOf(kComplaint, line), placeOf(kAssertion, line));
+    line = line.substr(word > kLongestLine && word < line.size() ? word : 0, kLongestLine);
+  }
   return lines;
 }
 
-using Lines = std::span<const std::string>;
-
-// From the first line that has one of the words; empty if none has.
-Lines fromLineWith(Lines lines, std::initializer_list<std::string_view> words) {
-  const auto hasWord = [&](const std::string& line) {
-    const std::string lower = absl::AsciiStrToLower(line);
-    return std::ranges::any_of(
-        words, [&](std::string_view word) { return lower.find(word) != std::string::npos; });
+// From the first line that matches; empty if none does. A function's name is no message.
+Lines fromLineWith(Lines lines, const RE2& pattern) {
+  const auto matches = [&](const std::string& line) {
+    return RE2::PartialMatch(line, pattern) && !RE2::PartialMatch(line, kNumberedFrame);
   };
-  return {std::ranges::find_if(lines, hasWord), lines.end()};
+  return {std::ranges::find_if(lines, matches), lines.end()};
 }
 
 std::string generalised(std::string line) {
-  static const std::regex kPrefix(R"(^\s*(error|ERROR): (line )?(\S*\d+: )?)");
-  static const std::regex kFolder(R"((^|[\s(])\S*/)");
-  static const std::regex kParticular(
-      R"('?\d+\[%\w*\]'?|'_\w*\d\w*'|%\w+|\b0x[0-9a-f]+\b|\b[bf]?\d+\b)");
-  line = std::regex_replace(std::regex_replace(line, kPrefix, ""), kFolder, "$1");
-  return std::string(absl::StripAsciiWhitespace(std::regex_replace(line, kParticular, "#")));
+  static const RE2 kPrefix(R"(^\s*(error|ERROR): (line )?(\S*\d+: )?)", kBytes);
+  static const RE2 kFolder(R"((^|[\s(])\S*/)", kBytes);
+  static const RE2 kParticular(R"('?\d+\[%\w*\]'?|'_\w*\d\w*'|%\w+|\b0x[0-9a-f]+\b|\b[bf]?\d+\b)",
+                               kBytes);
+  RE2::Replace(&line, kPrefix, "");
+  RE2::GlobalReplace(&line, kFolder, "\\1");
+  RE2::GlobalReplace(&line, kParticular, "#");
+  return std::string(absl::StripAsciiWhitespace(line));
 }
 
-// backtrace_symbols_fd prints `/path/library.so(symbol+0x12)[0x7f...]`, or with a space before `[`.
-std::string topFrames(const std::vector<std::string>& lines) {
-  static const std::regex kFrame(R"(([^/]+)\((.*)\) ?\[0x[0-9a-f]+\]$)");
+// The first two frames outside the runtime libraries, by a pattern that captures two parts of each.
+std::string topFrames(Lines lines, const RE2& pattern) {
+  static const RE2 kRuntime(
+      R"(^(libc\.|libstdc\+\+|libgcc|lib\w+san\.|__|std::|operator |(raise|abort|malloc|free)$))",
+      kBytes);
   std::vector<std::string> frames;
   for (const std::string& line : lines) {
-    std::smatch frame;
-    if (frames.size() == 2 || !std::regex_search(line, frame, kFrame)) continue;
-    const std::string library = frame[1];
-    const bool generic = library.starts_with("libc.") || library.starts_with("libstdc++") ||
-                         library.starts_with("libgcc");
-    if (!generic) frames.push_back(library + frame[2].str());
+    std::string name;
+    std::string offset;
+    if (frames.size() < 2 && RE2::PartialMatch(line, pattern, &name, &offset) &&
+        !RE2::PartialMatch(name, kRuntime))
+      frames.push_back(name + offset);
   }
   return fmt::format("{}", fmt::join(frames, " < "));
 }
 
+std::string topOfStack(Lines lines) {
+  // glibc's `/path/library.so(symbol+0x12)[0x7f...]`, then `#1 0x55... in function` or, with no
+  // symbols, `#1 0x55... (/path/program+0x12)`, as sanitizers and debuggers print them.
+  static const RE2 kRaw(R"(([^/]+)\((.*)\) ?\[0x[0-9a-f]+\]$)", kBytes);
+  static const RE2 kNamed(R"(^\s*#\d+ +(?:0x[0-9a-f]+ +)?(?:in )?([A-Za-z_~][^\s(]*)())", kBytes);
+  static const RE2 kBare(R"(^\s*#\d+ +0x[0-9a-f]+ +\((?:.*/)?([^/]+)(\+0x[0-9a-f]+)\))", kBytes);
+  for (const RE2* pattern : {&kRaw, &kNamed, &kBare}) {
+    if (std::string frames = topFrames(lines, *pattern); !frames.empty()) return frames;
+  }
+  return {};
+}
+
 // A line that ends in a colon only leads up to the cause.
 std::string failedAssertion(Lines lines) {
-  lines = fromLineWith(lines, {"assert", "what():", "llvm error", "compiler error", "fatal",
-                               "panicked", "unreachable"});
+  static const RE2 kError("(?i)error:", kBytes);
+  lines = fromLineWith(lines, kAssertion);
   if (lines.empty()) return {};
   std::string lead = generalised(lines[0]);
   if (!lead.ends_with(':') || lines.size() == 1) return lead;
-  const Lines error = fromLineWith(lines.subspan(1), {"error:"});
+  const Lines error = fromLineWith(lines.subspan(1), kError);
   return lead + " " + generalised(error.empty() ? lines[1] : error[0]);
+}
+
+std::string sanitizerReport(Lines lines) {
+  lines = fromLineWith(lines, kSanitizerReport);
+  std::string kind;
+  std::string undefinedBehaviour;
+  if (lines.empty() || !RE2::PartialMatch(lines[0], kSanitizerReport, &kind, &undefinedBehaviour))
+    return {};
+  if (kind.empty()) return generalised(undefinedBehaviour);
+  const std::string frames = topOfStack(lines);
+  return frames.empty() ? kind : kind + " in " + frames;
 }
 
 }  // namespace
 
 std::string messageSignature(std::string_view output) {
+  static const RE2 kLabelled(R"((?i)error:|exception:|panicked)", kBytes);
+  static const RE2 kIntroducesCauses("is invalid: *$", kBytes);
   const std::vector<std::string> all = linesOf(output);
-  Lines lines = fromLineWith(all, {"error", "exception", "panicked"});
-  if (lines.empty()) lines = all;
+  Lines lines = all;
+  for (const RE2* pattern : {&kIntroducesCauses, &kComplaint, &kLabelled}) {
+    if (const Lines found = fromLineWith(all, *pattern); !found.empty()) lines = found;
+  }
   // Rust programs list a chain of causes, each after a tab, and the last tells most.
   while (lines.size() > 1 && lines[1].starts_with('\t')) lines = lines.subspan(1);
   return lines.empty() ? "" : generalised(lines[0]);
 }
 
+bool isGeneric(const std::string& signature) {
+  static const RE2 kGeneric(R"((?i)unknown.?error|error.?unknown|VK_ERROR_|\bvk\w+ fail|)"
+                            R"(^\W*(\w+ ){0,2}(error|failed|failure)\W*$)",
+                            kBytes);
+  return RE2::PartialMatch(signature, kGeneric);
+}
+
+std::string excerptOf(std::string_view output) {
+  constexpr std::size_t kLongest = 4000;
+  constexpr std::size_t kLead = 300;
+  static const RE2 kLabelled(R"((?i)error:|exception:|\[0x[0-9a-f]+\]\n)", kBytes);
+  if (output.size() <= kLongest) return std::string(output);
+  std::size_t place = output.size() - kLongest + kLead;
+  for (const RE2* pattern : {&kComplaint, &kLabelled, &kAssertion, &kSanitizerReport}) {
+    if (const std::size_t found = placeOf(*pattern, output); found < output.size()) place = found;
+  }
+  if (place <= kLead) return std::string(output.substr(0, kLongest));
+  const std::size_t line = std::max(output.rfind('\n', place) + 1, place - kLead);
+  return fmt::format("{}\n[...]\n{}", output.substr(0, std::min(output.find('\n'), kLead)),
+                     output.substr(line, kLongest));
+}
+
+bool hasSanitizerReport(std::string_view output) {
+  return RE2::PartialMatch(output, kSanitizerReport);
+}
+
 Outcome crashOutcome(int signal, std::string_view output) {
   const std::vector<std::string> lines = linesOf(output);
-  std::string detail = failedAssertion(lines);
-  if (detail.empty()) detail = topFrames(lines);
+  std::string detail = sanitizerReport(lines);
+  if (detail.empty()) detail = failedAssertion(lines);
+  if (detail.empty()) detail = topOfStack(lines);
   const std::string name = signal == 0 ? "It exited" : strsignal(signal);
-  return {Outcome::Status::Crashed, fmt::format("{}\n{}", name, output),
-          detail.empty() ? "" : name + ": " + detail};
+  const bool killed = signal == SIGKILL || signal == SIGTERM || signal == SIGINT;
+  return {killed ? Outcome::Status::Killed : Outcome::Status::Crashed,
+          fmt::format("{}\n{}", name, output), detail.empty() ? "" : name + ": " + detail};
 }
 
 }  // namespace cfgsmith

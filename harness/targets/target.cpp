@@ -1,7 +1,12 @@
 #include "harness/targets/target.hpp"
 
 #include <absl/strings/numbers.h>
+#include <absl/strings/str_split.h>
 
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "corpus/target_id.hpp"
 #include "support/error.hpp"
 #include "support/process.hpp"
 #include "support/spelling.hpp"
@@ -15,7 +20,7 @@ TargetFactory makeValidator, makeVulkan, makeRadv, makeOptimiser, makeCross, mak
 
 namespace {
 
-enum class Argument : std::uint8_t { Program, Manifest, Text };
+enum class Argument : std::uint8_t { Program, Manifest, Text, Command };
 
 struct Family {
   std::string_view name;
@@ -32,14 +37,14 @@ constexpr std::array kFamilies{
     Family{"naga", makeNaga, Argument::Program},
     Family{"tint", makeTint, Argument::Program},
     Family{"amber", makeAmber, Argument::Program},
-    Family{"command", makeCommand, Argument::Text},
+    Family{"command", makeCommand, Argument::Command},
 };
 
 std::pair<const Family&, TargetOptions> parse(std::string name) {
   const std::string familyName = familyOf(name);
   const auto* family = std::ranges::find(kFamilies, familyName, &Family::name);
   if (family == kFamilies.end()) {
-    throw InputError("--target: '{}' is not a kind of target{}", familyName,
+    throw InputError("'{}' is not a kind of target{}", familyName,
                      suggestion(familyName, namesIn(kFamilies)));
   }
   TargetOptions options;
@@ -54,6 +59,27 @@ std::pair<const Family&, TargetOptions> parse(std::string name) {
   return {*family, options};
 }
 
+std::optional<std::filesystem::path> programOrFile(const std::string& word) {
+  std::error_code ignored;
+  if (std::filesystem::is_regular_file(word, ignored)) return std::filesystem::absolute(word);
+  return findProgram(word);
+}
+
+// Any other file that a command names may be its log, which changes all the time.
+bool isCode(const std::filesystem::path& file) {
+  constexpr std::array kEndings{".sh", ".py", ".pl", ".rb", ".js", ".jar", ".so", ".exe"};
+  return findProgram(file) || std::ranges::count(kEndings, file.extension()) > 0;
+}
+
+// A bare name is left to the loader's search, and the version has to tell.
+std::filesystem::path libraryOf(const std::filesystem::path& manifest) {
+  const auto fields = nlohmann::json::parse(std::ifstream(manifest), nullptr, false);
+  const auto place = "/ICD/library_path"_json_pointer;
+  return fields.contains(place) && fields[place].is_string()
+             ? manifest.parent_path() / fields[place].get<std::string>()
+             : manifest;
+}
+
 }  // namespace
 
 std::unique_ptr<Target> makeTarget(const std::string& name, const std::filesystem::path& scratch) {
@@ -62,18 +88,44 @@ std::unique_ptr<Target> makeTarget(const std::string& name, const std::filesyste
   return family.make(options);
 }
 
+void requireKnownFamily(const std::string& name) { parse(name); }
+
 std::string normalisedTarget(const std::string& name) {
   const auto [family, options] = parse(name);
-  if (options.argument.empty() || family.argument == Argument::Text) return name;
-  std::optional<std::filesystem::path> path = std::filesystem::absolute(options.argument);
-  if (family.argument == Argument::Program && !isSharedLibrary(*path))
-    path = findProgram(is_regular_file(*path) ? path->string() : options.argument);
-  if (!path || !is_regular_file(*path)) {
-    throw InputError("--target {}: {} is not {}", name, options.argument,
-                     family.argument == Argument::Program ? "a program" : "a file");
-  }
-  return fmt::format("{}:{}{}", family.name, path->lexically_normal().string(),
+  if (options.argument.empty() || family.argument >= Argument::Text) return name;
+  const std::filesystem::path asGiven = std::filesystem::absolute(options.argument);
+  const std::filesystem::path path = family.argument == Argument::Program
+                                         ? programOrFile(options.argument).value_or(asGiven)
+                                         : asGiven;
+  return fmt::format("{}:{}{}", family.name, path.lexically_normal().string(),
                      name.substr(family.name.size() + 1 + options.argument.size()));
+}
+
+bool namesAllDevices(const std::string& name) {
+  const auto [family, options] = parse(name);
+  return family.argument == Argument::Manifest && !options.device;
+}
+
+std::vector<std::filesystem::path> filesOfTarget(const std::string& name) {
+  const auto [family, options] = parse(name);
+  std::vector<std::filesystem::path> files;
+  if (family.argument == Argument::Manifest && !options.argument.empty())
+    files = {libraryOf(options.argument)};
+  if (family.argument == Argument::Program) {
+    const auto program = options.argument.empty() ? findProgram(std::string(family.name))
+                                                  : programOrFile(options.argument);
+    if (program) files = {*program};
+  }
+  if (family.argument != Argument::Command) return files;
+  // Splitting at quotes as well finds the paths that have spaces.
+  for (const char* separators : {" \t\n;|&()<>=\"'", "\"'"}) {
+    for (const auto word :
+         absl::StrSplit(options.argument, absl::ByAnyChar(separators), absl::SkipEmpty())) {
+      const auto file = programOrFile(std::string(word));
+      if (file && isCode(*file)) files.push_back(*file);
+    }
+  }
+  return files;
 }
 
 }  // namespace cfgsmith

@@ -2,20 +2,34 @@
 
 #include <absl/strings/match.h>
 #include <absl/strings/str_replace.h>
+#include <fcntl.h>
+#include <re2/re2.h>
+#include <unistd.h>
 
-#include <regex>
 #include <spirv/unified1/spirv.hpp>
 
 #include "harness/oracle/expectation.hpp"
 #include "harness/targets/signature.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/process_tree.hpp"
+#include "support/text.hpp"
 
 namespace cfgsmith {
+namespace {
+
+// A user's command or wrapper may quote a path any way, or not at all, so none may need quoting.
+// A folder whose name does is reached through a descriptor that stays open.
+std::filesystem::path plainPathTo(const std::filesystem::path& folder) {
+  if (shellQuoted(folder.string()) == folder.string()) return folder;
+  return fmt::format("/proc/{}/fd/{}", getpid(), open(folder.c_str(), O_RDONLY | O_CLOEXEC));
+}
+
+}  // namespace
 
 Tool::Tool(const TargetOptions& options, const std::string& defaultProgram)
     : program_(options.argument.empty() ? defaultProgram : options.argument),
-      scratch_(options.scratch) {
+      scratch_(plainPathTo(options.scratch)) {
   if (!findProgram(program_)) throw InputError("cannot find the program {}", program_);
 }
 
@@ -37,27 +51,31 @@ std::string Tool::fileWith(std::string_view name, std::string_view contents) con
   return path;
 }
 
-Outcome Tool::step(std::string_view stage, const std::vector<std::string>& command) {
-  announceStage(stage);
+Outcome Tool::step(const Stage& stage, const std::vector<std::string>& command) {
+  announce(stage);
   ProcessEnd end = Process(command, Process::Group::Parents).finish({});
+  endOwnDescendants();
   // The scratch folder differs from run to run, and is gone by the time anyone reads this.
   absl::StrReplaceAll({{scratch_.string() + "/", ""}}, &end.output);
   lastExitCode = end.exitCode;
-  if (end.succeeded()) return {Outcome::Status::Done, end.output};
+  // A sanitizer may exit with any status, 0 included.
+  const bool sanitized = hasSanitizerReport(end.output);
+  if (end.succeeded() && !sanitized) return {Outcome::Status::Done, end.output};
   // A shell, as in a wrapper script, reports its child's signal as 128 more.
   const bool relayed = end.exitCode > 128 && end.exitCode < 128 + 32;
   const int signal = relayed ? end.exitCode - 128 : end.signal;
   // A Rust program that panics exits by itself, with this status.
   const bool panicked = end.exitCode == 101 && absl::StrContains(end.output, "panicked at");
-  Outcome outcome = signal != 0 || panicked ? crashOutcome(signal, end.output)
-                                            : Outcome{Outcome::Status::Rejected, end.output,
-                                                      messageSignature(end.output)};
+  Outcome outcome =
+      signal != 0 || panicked || sanitized
+          ? crashOutcome(signal, end.output)
+          : Outcome{Outcome::Status::Rejected, end.output, messageSignature(end.output)};
   outcome.stage = stage;
   return outcome;
 }
 
-Outcome Tool::collectModule(const std::string& path) {
-  announceStage("validating the output");
+Outcome Tool::collectModule(const std::string& path) const {
+  announce({"validating the output", Stage::Actor::Cfgsmith});
   Outcome outcome;
   try {
     outcome.words = moduleFromBytes(readFile(path));
@@ -70,7 +88,7 @@ Outcome Tool::collectModule(const std::string& path) {
   return outcome;
 }
 
-Outcome Tool::translation(const Test& test, Outcome outcome, const std::string& path) {
+Outcome Tool::translation(const Test& test, Outcome outcome, const std::string& path) const {
   if (outcome.status != Outcome::Status::Done) return unlessDeclined(std::move(outcome));
   outcome = collectModule(path);
   const auto isSpecId = [](const Instruction& instruction) {
@@ -84,10 +102,9 @@ Outcome Tool::translation(const Test& test, Outcome outcome, const std::string& 
 }
 
 Outcome Tool::unlessDeclined(Outcome outcome) {
-  static const std::regex kDeclines("(un|not (yet |currently )?)(supported|implemented)",
-                                    std::regex::icase);
+  static const RE2 kDeclines("(?i)(un|not (yet |currently )?)(supported|implemented)", RE2::Latin1);
   if (outcome.status == Outcome::Status::Rejected &&
-      std::regex_search(outcome.signature, kDeclines))
+      RE2::PartialMatch(outcome.signature, kDeclines))
     return {Outcome::Status::Skipped, outcome.signature};
   return outcome;
 }

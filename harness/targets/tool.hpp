@@ -15,17 +15,19 @@ class Tool : public Target {
   // The first line that the program prints for this flag.
   [[nodiscard]] std::string version(const std::string& flag = "--version") const;
 
-  // The path of a scratch file that does not exist yet, or that holds these contents.
+  // The path of a scratch file that does not exist yet, or that holds these contents. It has no
+  // character that a shell would treat specially.
   [[nodiscard]] std::string freshFile(std::string_view name) const;
   [[nodiscard]] std::string fileWith(std::string_view name, std::string_view contents) const;
 
-  // Done if it exits with 0, Crashed if a signal or a panic ends it, and otherwise Rejected.
-  Outcome step(std::string_view stage, const std::vector<std::string>& command);
+  // Done if it exits with 0, Crashed after a signal, a panic or a sanitizer's report, and otherwise
+  // Rejected. Whatever it leaves running is killed.
+  Outcome step(const Stage& stage, const std::vector<std::string>& command);
   // Done with the module in the file, or BadOutput.
-  static Outcome collectModule(const std::string& path);
+  Outcome collectModule(const std::string& path) const;
 
   // The same for what `outcome` was to write, from a tool that need not take or keep all of SPIR-V.
-  static Outcome translation(const Test& test, Outcome outcome, const std::string& path);
+  Outcome translation(const Test& test, Outcome outcome, const std::string& path) const;
   // A tool that says that it lacks something has no bug to report, so that is Skipped.
   static Outcome unlessDeclined(Outcome outcome);
 
@@ -36,10 +38,12 @@ class Tool : public Target {
   std::filesystem::path scratch_;
 };
 
-// The linked SPIRV-Tools may predate ballots' execution mode, and invocations run one at a time
-// in the reference machine.
-inline bool needsCooperation(const Test& test) {
-  return test.features.has(Feature::Ballots) || test.features.has(Feature::Barriers);
+// No tool whose output is interpreted gets these: the linked SPIRV-Tools may predate ballots'
+// execution mode, and the interpreter runs invocations one at a time.
+inline const Features kCooperative{Feature::Ballots, Feature::Barriers};
+
+inline Features operator|(const Features& some, const Features& others) {
+  return some.bits() | others.bits();
 }
 
 }  // namespace cfgsmith

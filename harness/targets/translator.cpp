@@ -1,5 +1,5 @@
 // WebGPU's compilers, which rebuild source-level control flow from a module and write another.
-#include <regex>
+#include <re2/re2.h>
 
 #include "harness/targets/tool.hpp"
 
@@ -8,22 +8,26 @@ namespace {
 
 using enum Outcome::Status;
 
+// WGSL has no 64-bit switch.
+const Features kBeyondWgsl = kCooperative | Features{Feature::WideLiterals};
+
 class Naga : public Tool {
  public:
-  explicit Naga(const TargetOptions& options) : Tool(options, "naga") {}
+  explicit Naga(const TargetOptions& options) : Tool(options, "naga") {
+    // Its log would come before its errors.
+    setenv("RUST_LOG", "off", 1);
+  }
 
  private:
   [[nodiscard]] Description describe() const override {
-    return {TargetRole::Transformer, version()};
+    return {TargetRole::Transformer, version(), {kBeyondWgsl}};
   }
 
   Outcome run(const Job& job) override {
     const Test& test = job.test;
-    if (needsCooperation(test)) return {Skipped, "barriers and ballots"};
-    if (test.features.has(Feature::WideLiterals)) return {Skipped, "WGSL has no 64-bit switch"};
     const std::string output = freshFile("out.spv");
     return translation(
-        test, step("translating", {program(), fileWith("in.spv", asBytes(test.module)), output}),
+        test, step({"translating"}, {program(), fileWith("in.spv", asBytes(test.module)), output}),
         output);
   }
 };
@@ -34,30 +38,39 @@ class Tint : public Tool {
 
  private:
   static constexpr SpirvVersion kNewestRead{3};
-  // Tint goes by way of WGSL, whose rules forbid an endless loop and a constant that overflows.
-  static constexpr std::array kWgslRules{"loop does not exit", "loop detected with no exits",
-                                         "cannot be represented as"};
 
+  // It has no flag for its version.
   [[nodiscard]] Description describe() const override {
-    return {TargetRole::Transformer, version()};
+    return {TargetRole::Transformer,
+            "version unknown",
+            {kBeyondWgsl | Features{Feature::Demote}, kNewestRead}};
   }
 
   Outcome run(const Job& job) override {
     const Test& test = job.test;
-    if (needsCooperation(test)) return {Skipped, "barriers and ballots"};
-    if (versionOf(test.module) > kNewestRead) return {Skipped, "SPIR-V version"};
+    // It turns these into `discard; return`, after which the caller goes on.
+    if (test.features.has(Feature::Calls) &&
+        (test.features.has(Feature::Kill) || test.features.has(Feature::Terminate)))
+      return {Skipped, "beyond WGSL"};
     const std::string output = freshFile("out.spv");
-    Outcome outcome = step("translating", {program(), fileWith("in.spv", asBytes(test.module)),
-                                           "--format", "spirv", "-o", output});
-    for (const char* rule : kWgslRules) {
-      if (outcome.signature.find(rule) != std::string::npos) return {Skipped, "beyond WGSL"};
-    }
+    // Without an entry point, some releases put its name into that of the output.
+    Outcome outcome =
+        step({"translating"}, {program(), fileWith("in.spv", asBytes(test.module)), "--format",
+                               "spirv", "-o", output, "--entry-point", "main"});
+    // It goes by way of WGSL, which forbids these. Some releases say so as they trap.
+    static const RE2 kWgslRules(
+        "loop does not exit|loop detected with no exits|cannot be represented as|"
+        "(?i:fallthrough not (supported|permitted))|nesting depth / chaining length exceeds",
+        RE2::Latin1);
+    if (outcome.status != Done && RE2::PartialMatch(outcome.message, kWgslRules))
+      return {Skipped, "beyond WGSL"};
     // Its validator names whichever instruction happens to show the reader's mistake.
-    static const std::regex kBystander(
-        R"(:#:# error: [\w.]+: |('\w+' )?(block \$B\d+ )?(?=expects))");
-    static const std::regex kPlural("# values?");
-    outcome.signature = std::regex_replace(std::regex_replace(outcome.signature, kBystander, ""),
-                                           kPlural, "# values");
+    static const RE2 kInstruction(R"(:#:# error: [\w.]+: )", RE2::Latin1);
+    static const RE2 kBystander(R"(('\w+' )?(block \$B\d+ )?expects)", RE2::Latin1);
+    static const RE2 kPlural("# values?", RE2::Latin1);
+    RE2::GlobalReplace(&outcome.signature, kInstruction, "");
+    RE2::GlobalReplace(&outcome.signature, kBystander, "expects");
+    RE2::GlobalReplace(&outcome.signature, kPlural, "# values");
     return translation(test, std::move(outcome), output);
   }
 };

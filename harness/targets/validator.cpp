@@ -1,6 +1,7 @@
 #include <dlfcn.h>
 #include <spirv-tools/libspirv.h>
 
+#include "harness/targets/signature.hpp"
 #include "harness/targets/tool.hpp"
 #include "support/error.hpp"
 
@@ -14,7 +15,7 @@ class LinkedValidator : public Target {
 
   Outcome run(const Job& job) override {
     const auto error = validationError(job.test.module);
-    return error ? Outcome{Outcome::Status::Rejected, error->message} : Outcome();
+    return error ? Outcome{Outcome::Status::Rejected, *error} : Outcome();
   }
 };
 
@@ -83,8 +84,14 @@ class ExternalValidator : public Tool {
   Outcome run(const Job& job) override {
     const Words& module = job.test.module;
     const Outcome outcome =
-        step("validating", {program(), "--target-env", targetEnvironment(versionOf(module)),
-                            fileWith("in.spv", asBytes(module))});
+        step({"validating"}, {program(), "--target-env", targetEnvironment(versionOf(module)),
+                              fileWith("in.spv", asBytes(module))});
+    // It rejects with status 1, so any other is no verdict.
+    if (outcome.status == Outcome::Status::Rejected && lastExitCode != 1) {
+      Outcome death = crashOutcome(0, outcome.message);
+      death.stage = outcome.stage;
+      return death;
+    }
     const bool tooOld = outcome.message.find("Unrecognized target env") != std::string::npos;
     return tooOld ? Outcome{Outcome::Status::Skipped, "SPIR-V version"} : outcome;
   }

@@ -1,125 +1,168 @@
 #include "harness/triage/investigation.hpp"
 
+#include "harness/reduce/reducer.hpp"
 #include "harness/triage/trigger_search.hpp"
-#include "model/check.hpp"
-#include "support/error.hpp"
 
 namespace cfgsmith {
 namespace {
+
+using Circumstance = Fault::Circumstance;
 
 constexpr std::size_t kMostAttempts = 900;
 // Each attempt that still hangs costs its whole wait.
 constexpr std::size_t kMostAttemptsAtAHang = 250;
 constexpr double kPatienceWithAHang = 0.05;
-constexpr std::size_t kRunsPerHang = 15;
-constexpr std::size_t kRunsPerConfirmedHang = 1000;
-constexpr const char* kSlowOnce = "slow or killed, but not confirmed as a hang or crash";
+constexpr int kReruns = 3;
 
-std::function<bool(const Graph&)> admissibleFor(const Case& failing, const Fault& fault,
-                                                bool skeletal) {
-  static const PredicateSet kModel = RuleSet::model().rules();
-  const SpirvVersion version = failing.recipe.version;
-  if (skeletal && fault.kind != FaultKind::RejectsValid) {
-    const PredicateSet allowed = expectationFor(failing.recipe.subject(), version).broken;
-    return [=](const Graph& graph) {
-      return (expectationFor(graph, version).broken & ~allowed).none();
-    };
+class Investigator {
+ public:
+  Investigator(Oracle& oracle, const TargetInfo& target, const Suspect& suspect,
+               const std::vector<CaseTags>& known, const Deadline& deadline)
+      : oracle_(oracle),
+        target_(target),
+        suspect_(suspect),
+        first_(suspect.finding.fault),
+        known_(known),
+        deadline_(deadline),
+        original_(suspect.finding.source) {}
+
+  bool seemsToHang() {
+    return first_.circumstance == Circumstance::ShortWait && !deadline_.passed() &&
+           oracle_.look(target_, original_, 1).failsLike(first_);
   }
-  // What the model allows stays so, as users check findings with it.
-  const PredicateSet kept = matches(failing.recipe.subject(), kModel) ? kModel : PredicateSet();
-  return [=](const Graph& graph) {
-    const bool valid = skeletal ? expectationFor(graph, version).must == Expectation::Must::Accept
-                                : clearlyValid(graph, version);
-    return valid && matches(graph, kept);
-  };
-}
+
+  // If its reduced case does not hang, the suspect is left for a full wait.
+  Resolution explainHang() {
+    Resolution resolution =
+        explain(suspect_.finding, oracle_.patienceFor(target_, kPatienceWithAHang));
+    const auto* found = resolution.as<Resolution::Found>();
+    if (found != nullptr && found->finding.fault.circumstance == Circumstance::ShortWait)
+      resolution.result = Resolution::Open{suspect_};
+    return resolution;
+  }
+
+  Resolution run() {
+    const Verdict again = oracle_.confirm(target_, original_);
+    if (again.wasCutShort()) return {};
+    if (again.fault() == nullptr) return withoutRecurrence(again);
+    Finding confirmed = original_.findingOn(target_, *again.fault());
+    // As when what seemed to hang was slow to crash. It may be a known bug after all.
+    if (!again.failsLike(first_) && !suspect_.confirmed)
+      return {Resolution::Open{{.finding = confirmed, .count = suspect_.count, .confirmed = true}}};
+    // Losing a device again and again would be no kindness to its other users.
+    if (confirmed.fault.circumstance == Circumstance::DeviceLost) {
+      confirmed.trigger.extent = Trigger::Extent::Partial;
+      return {Resolution::Found{confirmed}};
+    }
+    // What is slow to fail needs that time at each attempt.
+    const double patience =
+        confirmed.fault.kind == FaultKind::Hang
+            ? oracle_.patienceFor(target_, kPatienceWithAHang)
+            : std::clamp(2 * oracle_.patienceNeeded(target_, original_),
+                         oracle_.patienceFor(target_, kFirstLookPatience), kFullPatience);
+    return explain(confirmed, patience);
+  }
+
+ private:
+  static Resolution flaky(Finding finding, bool doubtful = false) {
+    finding.flaky = true;
+    return {Resolution::Found{std::move(finding), false, doubtful}};
+  }
+  static Resolution dismissed(Verdict verdict) {
+    return {Resolution::Dismissed{std::move(verdict)}};
+  }
+
+  Resolution withoutRecurrence(const Verdict& again) {
+    if (!again.ran()) return dismissed(Inconclusive{"it failed, and its rerun was skipped"});
+    if (!again.passed()) return dismissed(again);
+    if (suspect_.stale)
+      return dismissed(Inconclusive{"it failed only before the target was rebuilt or mended"});
+    const bool waitWasShort = first_.circumstance == Circumstance::ShortWait;
+    if (waitWasShort && oracle_.patienceNeeded(target_, original_) > kFirstLookPatience / 2)
+      return dismissed(again);
+
+    // It may fail by chance, or only in a process that has run other tests.
+    const std::span<const Job> earlier = suspect_.finding.earlier;
+    std::vector<std::size_t> lengths(kReruns, 0);
+    for (std::size_t length = 1; length < earlier.size(); length *= 4) lengths.push_back(length);
+    if (!earlier.empty()) lengths.push_back(earlier.size());
+    for (const std::size_t length : lengths) {
+      const Verdict verdict = oracle_.confirm(target_, original_, earlier.last(length));
+      if (verdict.wasCutShort()) return {};
+      if (verdict.fault() == nullptr) continue;
+      Finding finding = original_.findingOn(target_, *verdict.fault());
+      finding.earlier.assign(earlier.end() - static_cast<std::ptrdiff_t>(length), earlier.end());
+      return flaky(std::move(finding));
+    }
+    if (waitWasShort) return dismissed(Inconclusive{"it was slow once, and passed when rerun"});
+    return flaky(suspect_.finding,
+                 first_.kind == FaultKind::Hang || first_.circumstance != Circumstance::None);
+  }
+
+  Resolution explain(const Finding& confirmed, double patience) {
+    Experiment experiment(oracle_, target_, confirmed.fault, patience);
+    Resolution resolution = reduceAndSettle(confirmed, experiment, patience);
+    for (Finding& other : experiment.otherFaults) {
+      if (other.fault.circumstance != Circumstance::ShortWait)
+        resolution.alsoSeen.push_back(std::move(other));
+    }
+    resolution.runs += experiment.runs;
+    return resolution;
+  }
+
+  Resolution reduceAndSettle(const Finding& confirmed, Experiment& experiment, double patience) {
+    const auto everPasses = [&](const Case& source) {
+      bool passed = false;
+      for (int run = 0; run < kReruns && !passed && !deadline_.passed(); ++run)
+        passed = experiment(source) == Reaction::Passes;
+      return passed;
+    };
+    if (everPasses(confirmed.source)) return flaky(confirmed);
+    const bool hangs = confirmed.fault.kind == FaultKind::Hang;
+    Reduction reduction{
+        [&](const Case& candidate) { return experiment(candidate) == Reaction::Fails; },
+        admissibleFor(confirmed), !confirmed.skeletal, hangs ? kMostAttemptsAtAHang : kMostAttempts,
+        deadline_};
+    const Case smallest = reduce(confirmed.source, reduction);
+    const Trigger trigger =
+        findTrigger(smallest, {std::ref(experiment), reduction.admissible, !confirmed.skeletal,
+                               confirmed.fault.vague, known_, experiment.passing, deadline_});
+    if (everPasses(smallest)) return flaky(confirmed);
+    const bool finished = !deadline_.passed() && !experiment.wasCutShort;
+
+    PreparedCase reduced(smallest);
+    const Verdict last = oracle_.confirm(target_, reduced);
+    const bool holds = last.failsLike(confirmed.fault);
+    // Short waits have led to a case that is only slow.
+    if (!holds && hangs && finished && last.ran() && patience < kFullPatience &&
+        confirmed.fault.circumstance != Circumstance::ShortWait)
+      return explain(confirmed, kFullPatience);
+    Finding finding = holds ? reduced.findingOn(target_, *last.fault()) : confirmed;
+    if ((hangs || finding.fault.circumstance == Circumstance::OutOfMemory) &&
+        isTooLargeToTime(finding.job) && finding.fault.circumstance != Circumstance::ShortWait) {
+      return finished
+                 ? dismissed(Inconclusive{"it passed its limits, but only on a very large module"})
+                 : Resolution();
+    }
+    if (finished) finding.trigger = {trigger.needed, finding.trigger.present, trigger.extent};
+    return {Resolution::Found{std::move(finding), finished && holds}};
+  }
+
+  Oracle& oracle_;
+  const TargetInfo& target_;
+  const Suspect& suspect_;
+  const Fault& first_;
+  const std::vector<CaseTags>& known_;
+  const Deadline& deadline_;
+  PreparedCase original_;
+};
 
 }  // namespace
 
-Investigation investigate(Oracle& bench, const TargetInfo& target, const Case& failing,
-                          const Verdict& first, const Deadline& deadline) {
-  const Fault& fault = *first.fault;
-  Prepared original(failing);
-  // Losing a device again and again would be no kindness to its other users.
-  if (first.lostDevice) return {findingOf(target, original, fault), true};
-  Investigation result;
-  const auto confirm = [&](Prepared& prepared, double wait = kConfirmingPatience) {
-    Verdict trial = bench.confirm(target, prepared, wait);
-    result.lostDevice |= trial.lostDevice;
-    return trial;
-  };
-  // The long wait is saved for the case that is reported.
-  const Verdict again = confirm(original, fault.kind == FaultKind::Hang ? 1 : kConfirmingPatience);
-  if (!again.fault) {
-    // A slow machine, or a process killed from outside, is no fault of the target.
-    if (!again.note.empty() || fault.kind == FaultKind::Hang ||
-        fault.signature.starts_with("Killed") || fault.signature.starts_with("Terminated")) {
-      result.note = again.note.empty() ? kSlowOnce : again.note;
-      return result;
-    }
-    result.finding = findingOf(target, original, fault);
-    result.finding->flaky = result.reduced = true;
-    return result;
-  }
-
-  const bool hangs = again.fault->kind == FaultKind::Hang;
-  const bool skeletal = target.description.role == TargetRole::Validator;
-  Reduction reduction{{},
-                      admissibleFor(failing, *again.fault, skeletal),
-                      !skeletal,
-                      hangs ? kMostAttemptsAtAHang : kMostAttempts,
-                      deadline};
-  const double patience = bench.patienceFor(target, hangs ? kPatienceWithAHang : 0.25);
-  const auto faultOf = [&](const Case& candidate) {
-    Prepared prepared(candidate);
-    Verdict trial = result.lostDevice ? Verdict() : bench.examine(target, prepared, patience);
-    result.lostDevice |= trial.lostDevice;
-    result.cost += trial.fault && trial.fault->kind == FaultKind::Hang ? kRunsPerHang : 1;
-    return trial.fault;
-  };
-  reduction.stillFails = [&](const Case& candidate) {
-    const std::optional<Fault> now = faultOf(candidate);
-    return now && now->resembles(*again.fault);
-  };
-  Case start = failing;
-  if (!target.description.takesPasses) start.passes.clear();
-  if (skeletal) start.recipe = {{failing.recipe.subject()}, {}, failing.recipe.version};
-  const Case smallest = reduce(start, reduction);
-  reduction.stillFails = [&](const Case& neighbour) {
-    const std::optional<Fault> now = faultOf(neighbour);
-    return now && (now->resembles(*again.fault) || now->crashesLike(*again.fault));
-  };
-  const CaseTags marks = !skeletal && again.fault->goesByShape()
-                             ? neededMarks(smallest, reduction)
-                             : CaseTags::of(smallest.recipe, smallest.passes);
-  result.reduced = !deadline.passed();
-
-  Prepared reduced(smallest);
-  const auto settle = [&](Prepared& prepared, const Verdict& trial) {
-    if (trial.fault && trial.fault->resembles(*again.fault))
-      result.finding = findingOf(target, prepared, *trial.fault);
-    return result.finding.has_value();
-  };
-  const bool shrank = result.cost > 0;
-  if (shrank && settle(reduced, confirm(reduced))) {
-    result.finding->marks = marks;
-  } else if (!settle(original, hangs ? confirm(original) : again)) {
-    result.note = kSlowOnce;
-  }
-  if (hangs) result.cost += kRunsPerConfirmedHang;
-  return result;
-}
-
-Verdict replay(Oracle& bench, const TargetInfo& target, const Finding& finding) {
-  if (finding.skeletal != (target.description.role == TargetRole::Validator)) {
-    throw InputError("a finding on {} cannot be replayed on {}", familyOf(finding.target),
-                     target.name);
-  }
-  Prepared prepared(finding);
-  Verdict trial = bench.confirm(target, prepared);
-  if (trial.fault && finding.divergence && trial.fault->trace == finding.fault.trace)
-    trial.fault->message = finding.divergence->sentence;
-  return trial;
+Resolution investigate(Oracle& oracle, const TargetInfo& target, const Suspect& suspect,
+                       const std::vector<CaseTags>& known, bool patient, const Deadline& deadline) {
+  Investigator investigator(oracle, target, suspect, known, deadline);
+  return !patient && investigator.seemsToHang() ? investigator.explainHang() : investigator.run();
 }
 
 }  // namespace cfgsmith

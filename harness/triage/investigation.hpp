@@ -1,23 +1,17 @@
 #pragma once
 
 #include "harness/oracle/oracle.hpp"
+#include "harness/triage/resolution.hpp"
 
 namespace cfgsmith {
 
-struct Investigation {
-  std::optional<Finding> finding;
-  bool reduced = false;
-  std::string note;      // Why there is no finding.
-  std::size_t cost = 0;  // In ordinary runs of the target.
-  bool lostDevice = false;
-};
+// The wait at a test's first run. Waiting out each hang in full would eat the campaign.
+inline constexpr double kFirstLookPatience = 0.25;
 
-// Reruns a failure in a fresh worker, reduces it until the deadline, and confirms the result.
-Investigation investigate(Oracle& bench, const TargetInfo& target, const Case& failing,
-                          const Verdict& first, const Deadline& deadline);
-
-// Runs a stored finding again, on its own target or another. Throws an InputError if the target
-// takes the other kind of module.
-Verdict replay(Oracle& bench, const TargetInfo& target, const Finding& finding);
+// Reruns a failure in a fresh worker. If it recurs steadily, reduces it and finds its trigger,
+// until the deadline. `known` has the triggers of other bugs with its symptom. Unless `patient`,
+// what seems to hang is waited out only once it is reduced.
+Resolution investigate(Oracle& oracle, const TargetInfo& target, const Suspect& suspect,
+                       const std::vector<CaseTags>& known, bool patient, const Deadline& deadline);
 
 }  // namespace cfgsmith

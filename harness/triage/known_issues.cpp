@@ -1,50 +1,138 @@
 #include "harness/triage/known_issues.hpp"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
+#include <re2/re2.h>
 
+#include <iomanip>
 #include <sstream>
 
+#include "emit/program/features_used.hpp"
+#include "harness/targets/target.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace cfgsmith {
+namespace {
 
-KnownIssues::KnownIssues(const std::filesystem::path& file) {
-  std::istringstream lines{std::string(withoutByteOrderMark(readFile(file)))};
+constexpr std::string_view kFlaky = "flaky";
+
+std::string onOneLine(std::string_view text) {
+  return std::string(
+      absl::StripAsciiWhitespace(absl::StrReplaceAll(printable(text), {{"\n", " "}})));
+}
+
+bool namesTarget(const std::string& word, const TargetId& target) {
+  const std::string name = onOneLine(target.name);
+  return word == "*" || word == familyOf(name) || word == onOneLine(target.product) ||
+         word == name || (!isShellCommand(name) && name.starts_with(word + "#"));
+}
+
+// Text without `shape(...)` is a shape if it has a tag in a list of words, or can be nothing else.
+bool isMeantAsShape(const std::vector<std::string>& items, FaultKind kind) {
+  const auto isTag = [](const std::string& item) {
+    return std::ranges::count(CaseTags::allNames(), item) > 0;
+  };
+  const auto isWord = [](const std::string& item) { return item.find(' ') == std::string::npos; };
+  const bool isList = !items.empty() && std::ranges::all_of(items, isWord);
+  return (isList && (kind == FaultKind::Hang || std::ranges::any_of(items, isTag))) ||
+         (kind == FaultKind::WrongResult && !items.empty());
+}
+
+// A shape need not list a feature that another implies.
+CaseTags spelledOut(const CaseTags& tags) {
+  return tags | CaseTags({}, withImplied(tags.features()));
+}
+
+}  // namespace
+
+KnownIssues::KnownIssues(const std::filesystem::path& file)
+    : KnownIssues(readFile(file), file.string()) {}
+
+KnownIssues::KnownIssues(const std::string& text, const std::string& source) {
+  if (text.find('\0') != std::string::npos)
+    throw InputError("{}: it has NUL bytes, as UTF-16 does; save it as UTF-8", source);
+  std::istringstream lines(
+      absl::StrReplaceAll(std::string(withoutByteOrderMark(text)), {{"\r\n", "\n"}, {"\r", "\n"}}));
   std::size_t number = 0;
   for (std::string line; std::getline(lines, line);) {
     ++number;
-    std::istringstream words(line);
-    std::string family;
-    std::string kind;
-    std::string text;
-    if (!(words >> family) || family.starts_with('#')) continue;
-    words >> kind;
-    std::getline(words, text);
+    absl::StripAsciiWhitespace(&line);
+    if (line.empty() || line.starts_with('#')) continue;
     try {
-      if (kind.empty()) throw InputError("expected a target, then a kind of finding");
-      issues_.push_back(
-          {familyOf(family), faultKindNamed(kind), std::string(absl::StripAsciiWhitespace(text))});
+      issues_.push_back(parse(line));
     } catch (const InputError& error) {
-      throw InputError("{}:{}: {}", file.string(), number, error.what());
+      throw InputError("{}:{}: {:.300}", source, number, error.what());
     }
   }
 }
 
-bool KnownIssues::silences(const Group& group) const {
-  return std::ranges::any_of(issues_, [&](const Issue& issue) {
-    if (issue.kind != group.fault.kind ||
-        (issue.family != "*" && issue.family != familyOf(group.target)))
-      return false;
-    const auto marks = CaseTags::named(commaSeparated({issue.text}));
-    return marks ? marks->explain(group.marks)
-                 : group.fault.signature.find(issue.text) != std::string::npos;
-  });
+KnownIssues::Issue KnownIssues::parse(const std::string& line) {
+  std::istringstream words(line);
+  Issue issue;
+  std::string kind;
+  words >> std::quoted(issue.target) >> kind;
+  std::getline(words >> std::ws, issue.signature);
+  if (kind.empty()) throw InputError("expected a target, then a kind of finding");
+  issue.kind = faultKindNamed(kind);
+  if (issue.target != "*") {
+    const std::string family = familyOf(issue.target);
+    requireKnownFamily(family.substr(0, family.find('@')));
+    if (issue.target.starts_with(family + ":")) issue.target = normalisedTarget(issue.target);
+  }
+  const std::string text = issue.signature;
+  static const RE2 kShape(R"(shape\(([^)]*)\)\s*(.*))", RE2::Latin1);
+  if (std::string tags; RE2::FullMatch(text, kShape, &tags, &issue.signature)) {
+    issue.exact = true;
+    issue.flaky = tags == kFlaky;
+    if (!issue.flaky) issue.shape = CaseTags::named(commaSeparated({tags}));
+  } else if (const auto items = commaSeparated({text}); isMeantAsShape(items, issue.kind)) {
+    issue.shape = CaseTags::named(items);
+    issue.signature.clear();
+  }
+  return issue;
 }
 
-void KnownIssues::apply(CampaignState& ledger) const {
-  for (Group& group : ledger.groups) group.silenced = silences(group);
+std::string KnownIssues::lineFor(const Finding& finding) {
+  std::ostringstream line;
+  const std::string product = onOneLine(finding.targetId().product);
+  if (isShellCommand(product)) {
+    line << std::quoted(product);
+  } else {
+    line << product;
+  }
+  line << ' ' << nameOf(finding.fault.kind) << ' ';
+  // Until a trigger is measured, the case's tags are mostly chance.
+  if (finding.flaky || finding.trigger.isMeasured() || finding.fault.vague)
+    line << "shape(" << (finding.flaky ? std::string(kFlaky) : finding.trigger.needed.text())
+         << ") ";
+  line << onOneLine(finding.fault.signature);
+  return onOneLine(line.str());
+}
+
+bool KnownIssues::describes(const Issue& issue, const Group& group) {
+  if (issue.kind != group.fault.kind || !namesTarget(issue.target, group.target)) return false;
+  const std::string signature = onOneLine(group.fault.signature);
+  if (issue.exact
+          ? issue.flaky != group.flaky || (!issue.signature.empty() && issue.signature != signature)
+          : signature.find(issue.signature) == std::string::npos)
+    return false;
+  if (!issue.shape) return true;
+  const CaseTags shape = spelledOut(*issue.shape);
+  const CaseTags needed = spelledOut(group.trigger.needed);
+  if (issue.exact && group.trigger.isComplete()) return shape == needed;
+  // As in grouping, a telling signature makes up for tags that do not tell.
+  const bool needsNoMore = needed.within(shape) || (!issue.signature.empty() && !group.fault.vague);
+  return needsNoMore && shape.within(spelledOut(group.trigger.present));
+}
+
+bool KnownIssues::silences(const Group& group) const {
+  return std::ranges::any_of(issues_, [&](const Issue& issue) { return describes(issue, group); });
+}
+
+void KnownIssues::apply(CampaignState& state) const {
+  for (Group& group : state.groups) group.silenced = silences(group);
 }
 
 }  // namespace cfgsmith

@@ -4,26 +4,34 @@
 
 namespace cfgsmith {
 
-// A file of lines `TARGET KIND TEXT`, each silencing the groups that it matches. TARGET is a family
-// such as `vulkan`, or `*`. TEXT is part of a signature, or marks that explain the group's;
-// without it, any group matches.
+// A file of lines `TARGET KIND TEXT`, each silencing the groups that it describes. The manual's
+// page on campaigns has the format.
 class KnownIssues {
  public:
   KnownIssues() = default;
-  // Throws an InputError with the line.
+  // Both throw an InputError with the line.
   explicit KnownIssues(const std::filesystem::path& file);
+  KnownIssues(const std::string& text, const std::string& source);
 
+  // The line that silences this finding's bug, and no other.
+  static std::string lineFor(const Finding& finding);
+
+  [[nodiscard]] bool silences(const Group& group) const;
   // Silences exactly the groups that match.
-  void apply(CampaignState& ledger) const;
+  void apply(CampaignState& state) const;
 
  private:
   struct Issue {
-    std::string family;
+    std::string target;
     FaultKind kind;
-    std::string text;
+    std::optional<CaseTags> shape;
+    std::string signature;
+    bool exact = false;  // It has `shape(...)`, and gives the whole signature.
+    bool flaky = false;
   };
 
-  [[nodiscard]] bool silences(const Group& group) const;
+  static Issue parse(const std::string& line);
+  static bool describes(const Issue& issue, const Group& group);
 
   std::vector<Issue> issues_;
 };

@@ -1,127 +1,277 @@
 #include "harness/triage/triage.hpp"
 
-#include <bit>
+#include <fmt/core.h>
+
+#include "harness/oracle/health_check.hpp"
+#include "harness/triage/attribution.hpp"
+#include "harness/triage/grouping.hpp"
+#include "harness/triage/investigation.hpp"
+#include "harness/triage/tally.hpp"
 
 namespace cfgsmith {
 namespace {
 
-// A run earns one credit, and an attempt at reduction costs this many.
-constexpr std::int64_t kCreditsPerAttempt = 2;
-constexpr std::int64_t kDeposit = 400;
-constexpr std::size_t kMostWaitingPerSymptom = 32;
+using enum TriageTask::Purpose;
+
+// A run of the search earns one credit, so audits get a fifth of a long campaign's runs.
+constexpr std::int64_t kCreditsPerAuditRun = 4;
+constexpr std::int64_t kFirstCredit = 400 * kCreditsPerAuditRun;
+constexpr std::int64_t kAuditDeposit = 100 * kCreditsPerAuditRun;
+// A machine may stall, or kill a process, once or twice in a night.
+constexpr int kDoubtfulFaultsToBelieve = 3;
+
+bool awaitsMeasurement(const Group& group) {
+  return !group.trigger.isMeasured() && !group.flaky && group.standing != Standing::Fixed &&
+         group.rerun;
+}
+
+// Whether a short wait has run out on a test that does not hang, and is not merely a large one.
+bool wasOnlySlow(const Suspect& suspect, Resolution& resolution) {
+  const auto* dismissed = resolution.as<Resolution::Dismissed>();
+  return suspect.finding.fault.circumstance == Fault::Circumstance::ShortWait &&
+         (dismissed != nullptr ? !dismissed->verdict.passed()
+                               : resolution.as<Resolution::Open>() != nullptr);
+}
+
+// No other bug can show behind one that fails nearly every case with its trigger. Hangs are too
+// dear.
+bool mayHideAnother(const Group& group) {
+  return !group.flaky && group.fault.kind != FaultKind::Hang && !group.trigger.isComplete() &&
+         4 * group.count < 3 * group.chances;
+}
 
 }  // namespace
 
 Triage::Triage(Store& store, const std::vector<TargetInfo>& targets)
-    : store_(store), targets_(targets), credit_(targets.size()) {
-  // A reduction that an earlier run had no time for.
-  for (const Group& group : store.ledger.groups) {
-    const auto target = std::ranges::find(targets, group.target, &TargetInfo::name);
-    if (group.reduced || target == targets.end()) continue;
-    waiting_.push_back({static_cast<std::size_t>(target - targets.begin()),
-                        Finding::load(store.folderOf(group)).source,
-                        {group.fault},
-                        group.marks,
-                        0});
-  }
+    : store_(store),
+      state_(store.state),
+      targets_(targets),
+      accounts_(targets.size(), {kFirstCredit}) {}
+
+double Triage::patienceFor(Oracle& oracle, std::size_t target, const CaseTags& tags) const {
+  const auto wouldHang = [&](const Group& group) {
+    return group.fault.kind == FaultKind::Hang && group.target.name == targets_[target].name &&
+           group.standing != Standing::Fixed && (group.flaky || group.trigger.needed.within(tags));
+  };
+  // Only a full wait can tell a rare hang from a stall of the machine.
+  if (accounts_[target].beenSlow && std::ranges::none_of(state_.groups, wouldHang))
+    return kFullPatience;
+  return oracle.patienceFor(targets_[target], kFirstLookPatience);
 }
 
-void Triage::creditRun(std::size_t target) {
-  ++credit_[target].forHangs;
-  ++credit_[target].forOthers;
+std::optional<std::size_t> Triage::targetInService(const TargetId& id) const {
+  const auto found = std::ranges::find(targets_, id.name, &TargetInfo::name);
+  if (found == targets_.end() || found->health->isRetired() || found->id() != id)
+    return std::nullopt;
+  return static_cast<std::size_t>(found - targets_.begin());
 }
 
-std::int64_t& Triage::creditFor(const Suspect& suspect) {
-  Credit& credit = credit_[suspect.target];
-  return suspect.trial.fault->kind == FaultKind::Hang ? credit.forHangs : credit.forOthers;
+std::size_t Triage::backlog() const {
+  return static_cast<std::size_t>(std::ranges::count_if(state_.suspects, [&](const auto& entry) {
+    return targetInService(entry.second.finding.targetId()).has_value();
+  }));
 }
 
-bool Triage::sameSymptom(const Suspect& left, const Suspect& right) {
-  return left.target == right.target && left.trial.fault->resembles(*right.trial.fault);
-}
-
-Group* Triage::groupFor(const Suspect& suspect) {
-  return store_.ledger.groupFor(targets_[suspect.target].name, *suspect.trial.fault, suspect.marks);
-}
-
-Group* Triage::nearestGroup(const Suspect& suspect) {
-  return store_.ledger.nearestGroup(targets_[suspect.target].name, *suspect.trial.fault,
-                                    suspect.marks);
-}
-
-void Triage::report(Suspect suspect) {
-  if (Group* group = groupFor(suspect)) {
-    group->count += suspect.count;
-    // Ever more rarely, reduce one anyway: it may be smaller, or another bug in the same clothes.
-    if (group->count < 8 || !std::has_single_bit(group->count)) return;
-    suspect.count = 0;
-  }
-  const auto alike = [&](const Suspect& other) { return sameSymptom(other, suspect); };
-  if (static_cast<std::size_t>(std::ranges::count_if(waiting_, alike)) < kMostWaitingPerSymptom) {
-    waiting_.push_back(std::move(suspect));
-  } else if (Group* nearest = nearestGroup(suspect)) {
-    nearest->count += suspect.count;
-  } else {
-    std::ranges::find_if(waiting_, alike)->count += suspect.count;
-  }
-}
-
-std::vector<Suspect> Triage::takeDue(bool timeToReduce) {
-  // Unexplained failures before second looks, and small graphs, which reduce fastest, first.
-  std::ranges::stable_sort(waiting_, {}, [](const Suspect& suspect) {
-    return std::pair(suspect.count == 0, suspect.testCase.recipe.subject().size());
+bool Triage::hasGroupLike(const Finding& failure) const {
+  return std::ranges::any_of(state_.groups, [&, target = failure.targetId()](const Group& group) {
+    return group.hasSymptom(target, failure.fault) && group.standing != Standing::Fixed;
   });
-  std::vector<Suspect> due;
-  for (Suspect& suspect : std::exchange(waiting_, {})) {
-    if (Group* group = suspect.count > 0 ? groupFor(suspect) : nullptr) {
-      group->count += suspect.count;
+}
+
+TriageTask Triage::measurementOf(const Group& group, std::size_t target) const {
+  return {Measure,
+          target,
+          {.finding = Finding::load(store_.folderOf(group)), .count = 0, .confirmed = true},
+          0,
+          group.folder};
+}
+
+std::vector<TriageTask> Triage::plan(bool timeToReduce, bool timeToAudit) {
+  std::vector<TriageTask> tasks;
+  const auto isTaken = [&](std::size_t target, const Fault& fault) {
+    return std::ranges::any_of(tasks, [&](const TriageTask& task) {
+      return task.purpose != Attribute && task.target == target &&
+             task.suspect.finding.fault.resembles(fault);
+    });
+  };
+  // Small graphs reduce fastest.
+  std::vector<std::pair<BlockId, std::uint64_t>> order;
+  for (const auto& [id, suspect] : state_.suspects) {
+    BlockId blocks = 0;
+    for (const Graph& function : suspect.finding.source.recipe.functions) blocks += function.size();
+    order.emplace_back(blocks, id);
+  }
+  std::ranges::sort(order);
+  for (const auto& [blocks, id] : order) {
+    const Suspect& suspect = state_.suspects.at(id);
+    const Finding& failure = suspect.finding;
+    const std::optional<std::size_t> target = targetInService(failure.targetId());
+    if (!target) continue;
+    if (mayBeKnown(state_.groups, suspect)) {
+      tasks.push_back({Attribute, *target, suspect, id});
       continue;
     }
-    const bool unheardOf = nearestGroup(suspect) == nullptr;
-    const bool twin =
-        std::ranges::any_of(due, [&](const Suspect& other) { return sameSymptom(other, suspect); });
-    if (twin || !(unheardOf || (timeToReduce && creditFor(suspect) > 0))) {
-      waiting_.push_back(std::move(suspect));
-    } else {
-      creditFor(suspect) -= kDeposit;
-      due.push_back(std::move(suspect));
+    if (isTaken(*target, failure.fault) || (!timeToReduce && hasGroupLike(failure))) continue;
+    const auto unmeasured = std::ranges::find_if(state_.groups, [&](const Group& group) {
+      return awaitsMeasurement(group) && group.hasSymptom(failure.targetId(), failure.fault);
+    });
+    tasks.push_back(unmeasured == state_.groups.end()
+                        ? TriageTask{Investigate, *target, suspect, id}
+                        : measurementOf(*unmeasured, *target));
+  }
+  for (const Group& group : state_.groups) {
+    if (!timeToReduce || group.reduced || !awaitsMeasurement(group)) continue;
+    const std::optional<std::size_t> target = targetInService(group.target);
+    if (target && !isTaken(*target, group.fault)) tasks.push_back(measurementOf(group, *target));
+  }
+  // A symptom that has no group matters most, in case the time runs out.
+  std::ranges::stable_sort(tasks, {}, [&](const TriageTask& task) {
+    return task.purpose == Attribute ? 0 : hasGroupLike(task.suspect.finding) ? 2 : 1;
+  });
+  if (timeToAudit) planAudits(tasks);
+  return tasks;
+}
+
+void Triage::planAudits(std::vector<TriageTask>& tasks) {
+  std::vector<std::pair<std::uint64_t, std::string>> order;
+  for (const auto& [group, task] : auditable_) order.emplace_back(audits_[group], group);
+  std::ranges::sort(order);
+  for (const auto& [audits, group] : order) {
+    TriageTask& task = auditable_.at(group);
+    Account& account = accounts_[task.target];
+    if (account.credit <= 0 || targets_[task.target].health->isRetired()) continue;
+    account.credit -= kAuditDeposit;
+    ++audits_[group];
+    tasks.push_back(std::move(task));
+    auditable_.erase(group);
+  }
+}
+
+Resolution Triage::perform(Oracle& oracle, const TriageTask& task, const Deadline& deadline) const {
+  const TargetInfo& target = targets_[task.target];
+  const Suspect& suspect = task.suspect;
+  if (task.purpose == Attribute) {
+    Resolution resolution = attribute(oracle, target, state_.groups, suspect);
+    // A target may not last many more losses of its device, so each is looked into at once.
+    if (resolution.as<Resolution::Open>() == nullptr ||
+        suspect.finding.fault.circumstance != Fault::Circumstance::DeviceLost)
+      return resolution;
+  }
+  if (task.purpose != Attribute && task.purpose != Investigate && deadline.passed()) return {};
+  // A target that has broken down fails everything, and that is no finding.
+  if (!checkHealth(oracle, target).passed()) return {};
+  Resolution resolution =
+      investigate(oracle, target, suspect, knownTriggers(state_.groups, suspect.finding),
+                  accounts_[task.target].beenSlow, deadline);
+  const bool wasRetired = target.health->isRetired();
+  checkHealth(oracle, target);
+  return target.health->isRetired() && !wasRetired ? Resolution() : resolution;
+}
+
+bool Triage::conclude(std::vector<std::pair<const TriageTask*, Resolution*>> results) {
+  // Filing a finding may rename the group that has explained another failure.
+  std::ranges::stable_partition(results, [](const auto& result) {
+    return result.second->template as<Resolution::Explained>() != nullptr;
+  });
+  bool settled = false;
+  for (const auto& [task, resolution] : results) settled |= concludeOne(*task, *resolution);
+  return settled;
+}
+
+bool Triage::concludeOne(const TriageTask& task, Resolution& resolution) {
+  const std::string& target = targets_[task.target].name;
+  const Suspect& suspect = task.suspect;
+  auto* const found = resolution.as<Resolution::Found>();
+  // Half examined, it could be any bug with its symptom.
+  const bool isUnsettled = resolution.as<Resolution::Postponed>() != nullptr ||
+                           (found != nullptr && !found->finding.flaky &&
+                            !found->finding.trigger.isMeasured() && hasGroupLike(found->finding));
+  if (task.purpose == Audit) {
+    accounts_[task.target].credit +=
+        kAuditDeposit - kCreditsPerAuditRun * static_cast<std::int64_t>(resolution.runs);
+    if (found != nullptr && !isUnsettled && !found->finding.flaky) file(task, std::move(*found));
+  } else if (task.purpose == Measure) {
+    if (!isUnsettled) concludeMeasurement(task, resolution);
+  } else if (isUnsettled) {
+    if (task.id == 0) state_.addSuspect(suspect);
+  } else {
+    state_.suspects.erase(task.id);
+    accounts_[task.target].beenSlow |=
+        task.purpose == Investigate && wasOnlySlow(suspect, resolution);
+    if (found != nullptr) file(task, std::move(*found));
+    if (auto* open = resolution.as<Resolution::Open>()) state_.addSuspect(std::move(open->suspect));
+    if (auto* dismissed = resolution.as<Resolution::Dismissed>()) dismiss(task, dismissed->verdict);
+    if (auto* explained = resolution.as<Resolution::Explained>()) {
+      Group& group = *state_.groupNamed(explained->group);
+      group.count += suspect.count;
+      state_.tallies[TallyKey::of(target, Counted::Fault)] += suspect.count;
+      if (mayHideAnother(group) &&
+          suspect.finding.fault.circumstance == Fault::Circumstance::None) {
+        auditable_.insert_or_assign(group.folder,
+                                    TriageTask{Audit, task.target, suspect, 0, group.folder});
+      }
     }
   }
-  return due;
+  for (Finding& other : resolution.alsoSeen) {
+    const auto isAlike = [&](const auto& entry) {
+      return entry.second.finding.target == target &&
+             entry.second.finding.fault.resembles(other.fault);
+    };
+    if (!hasGroupLike(other) && std::ranges::none_of(state_.suspects, isAlike))
+      state_.addSuspect({std::move(other), 0});
+  }
+  return !isUnsettled || task.purpose == Audit;
 }
 
-void Triage::conclude(const Suspect& suspect, const Investigation& investigation) {
-  const std::int64_t price = kCreditsPerAttempt * static_cast<std::int64_t>(investigation.cost);
-  creditFor(suspect) += kDeposit - price;
-  if (!investigation.finding) {
-    store_.ledger.tallies[{targets_[suspect.target].name, investigation.note}] += suspect.count;
-    return;
-  }
-  // Half reduced, it would pass for a new group whatever its cause.
-  if (Group* nearest = investigation.reduced ? nullptr : nearestGroup(suspect);
-      nearest != nullptr && nearest->reduced) {
-    nearest->count += suspect.count;
-    return;
-  }
-  Group group = Group::of(*investigation.finding, investigation.reduced);
-  group.foundAfter = store_.ledger.totals.seconds;
-  group.count = std::max<std::uint64_t>(suspect.count, 1);
-  if (Group* countedIn = suspect.count == 0 ? nearestGroup(suspect) : nullptr)
-    countedIn->count -= std::min<std::uint64_t>(countedIn->count, 1);
-  const std::size_t groupsBefore = store_.ledger.groups.size();
-  store_.add(*investigation.finding, group);
-  if (store_.ledger.groups.size() > groupsBefore && group.fault.kind != FaultKind::Hang)
-    creditFor(suspect) += price;
+void Triage::dismiss(const TriageTask& task, const Verdict& verdict) {
+  const Finding& failure = task.suspect.finding;
+  tally(store_, failure.target, verdict, task.suspect.count, [&] { return failure; });
 }
 
-void Triage::close() {
-  for (const Suspect& suspect : std::exchange(waiting_, {})) {
-    Group* nearest = nearestGroup(suspect);
-    (nearest != nullptr ? nearest->count
-                        : store_.ledger.tallies[{targets_[suspect.target].name,
-                                                 "failed, with no time left to confirm it"}]) +=
-        suspect.count;
+void Triage::file(const TriageTask& task, Resolution::Found found) {
+  if (found.doubtful && ++accounts_[task.target].doubtfulFaults < kDoubtfulFaultsToBelieve) {
+    return dismiss(task, Inconclusive{fmt::format("a {} that did not recur",
+                                                  nameOf(found.finding.fault.kind))});
   }
+  Group group = Group::of(found.finding, found.reduced);
+  group.foundAfter = state_.totals.seconds;
+  if (task.purpose != Audit) {
+    group.count = task.suspect.count;
+    state_.tallies[TallyKey::of(group.target.name, Counted::Fault)] += group.count;
+  }
+  if (!fileGroup(store_, std::move(group), std::move(found.finding))) return;
+  Group& added = state_.groups.back();
+  added.count = std::max<std::uint64_t>(added.count, 1);
+  if (Group* audited = state_.groupNamed(task.group); audited != nullptr && audited->count > 1)
+    --audited->count;
+  onNewGroup(added);
+}
+
+// The group keeps its history, and its test if that was reduced already.
+void Triage::concludeMeasurement(const TriageTask& task, Resolution& resolution) {
+  Group* const place = state_.groupNamed(task.group);
+  if (place == nullptr) return;
+  Group group = *place;
+  auto* const found = resolution.as<Resolution::Found>();
+  if (found == nullptr || found->finding.flaky || !found->finding.fault.resembles(group.fault)) {
+    // It no longer fails steadily in its own way.
+    place->flaky = true;
+    if (found != nullptr && !found->finding.flaky) file(task, std::move(*found));
+    return;
+  }
+  std::erase_if(state_.groups, [&](const Group& other) { return other.folder == group.folder; });
+  Finding finding = task.suspect.finding;
+  const Trigger& measured = found->finding.trigger;
+  if (group.reduced) {
+    group.trigger = {measured.needed, measured.present | group.trigger.present, measured.extent};
+  } else {
+    store_.discardFolderOf(group);
+    finding = found->finding;
+    const Group reduced = Group::of(finding, found->reduced);
+    std::tie(group.folder, group.fault, group.trigger, group.blocks, group.reduced) =
+        std::tie(reduced.folder, reduced.fault, reduced.trigger, reduced.blocks, reduced.reduced);
+  }
+  fileGroup(store_, std::move(group), std::move(finding));
 }
 
 }  // namespace cfgsmith

@@ -1,50 +1,73 @@
 #pragma once
 
 #include "corpus/store.hpp"
-#include "harness/triage/investigation.hpp"
+#include "harness/oracle/oracle.hpp"
+#include "harness/triage/resolution.hpp"
 
 namespace cfgsmith {
 
-struct Suspect {
+struct TriageTask {
+  enum class Purpose : std::uint8_t {
+    Attribute,    // See whether a known bug explains the suspect.
+    Investigate,  // Confirm and reduce it, and find its trigger.
+    Measure,      // The same for a group's own case, which had no time or is from format 1.
+    Audit,        // The same for a failure that a group explains: another bug may hide behind it.
+  };
+
+  Purpose purpose;
   std::size_t target;
-  Case testCase;
-  Verdict trial;
-  CaseTags marks;
-  std::uint64_t count = 1;  // With the failures that wait on its verdict; 0 if already counted.
+  Suspect suspect;
+  std::uint64_t id = 0;  // Among the state's suspects, if it is there.
+  std::string group;     // To measure or audit.
 };
 
-// Decides which failures are worth an investigation, and files the rest under known groups. One
-// that finds a new group is free. A target earns the others by running new cases, so a frequent bug
-// never starves the search.
+// Takes every failure to a group or to a tally. Until then it is one of the state's suspects.
+// Members that are const may run in parallel with each other.
 class Triage {
  public:
   Triage(Store& store, const std::vector<TargetInfo>& targets);
 
-  void creditRun(std::size_t target);
-  void report(Suspect suspect);
+  // The wait for a test's first run.
+  [[nodiscard]] double patienceFor(Oracle& oracle, std::size_t target, const CaseTags& tags) const;
+  // Earns the target a share of an audit.
+  void noteRun(std::size_t target) { accounts_[target].credit += 1; }
 
-  // The suspects to investigate next. With no time to reduce them, only symptoms with no group are
-  // worth it.
-  std::vector<Suspect> takeDue(bool timeToReduce);
-  void conclude(const Suspect& suspect, const Investigation& investigation);
-  // Files what still waits under the nearest group.
-  void close();
+  // What to do next, at most one investigation for each symptom. Without time to reduce, only a
+  // symptom that has no group is worth one.
+  std::vector<TriageTask> plan(bool timeToReduce, bool timeToAudit);
+  [[nodiscard]] Resolution perform(Oracle& oracle, const TriageTask& task,
+                                   const Deadline& deadline) const;
+  // Returns whether any of them was settled.
+  bool conclude(std::vector<std::pair<const TriageTask*, Resolution*>> results);
+
+  // The suspects that a target in service could still settle.
+  [[nodiscard]] std::size_t backlog() const;
+
+  std::function<void(const Group&)> onNewGroup = [](const Group&) {};
 
  private:
-  std::int64_t& creditFor(const Suspect& suspect);
-  Group* groupFor(const Suspect& suspect);
-  Group* nearestGroup(const Suspect& suspect);
-  [[nodiscard]] static bool sameSymptom(const Suspect& left, const Suspect& right);
+  struct Account {
+    std::int64_t credit;
+    bool beenSlow = false;  // A short wait has run out on a test that does not hang.
+    int doubtfulFaults = 0;
+  };
+
+  [[nodiscard]] std::optional<std::size_t> targetInService(const TargetId& id) const;
+  [[nodiscard]] bool hasGroupLike(const Finding& failure) const;
+  void planAudits(std::vector<TriageTask>& tasks);
+  [[nodiscard]] TriageTask measurementOf(const Group& group, std::size_t target) const;
+  bool concludeOne(const TriageTask& task, Resolution& resolution);
+  void file(const TriageTask& task, Resolution::Found found);
+  void concludeMeasurement(const TriageTask& task, Resolution& resolution);
+  void dismiss(const TriageTask& task, const Verdict& verdict);
 
   Store& store_;
+  CampaignState& state_;
   const std::vector<TargetInfo>& targets_;
-  // Hangs are so dear that they have an account of their own.
-  struct Credit {
-    std::int64_t forHangs = 0;
-    std::int64_t forOthers = 1000;
-  };
-  std::vector<Credit> credit_;
-  std::vector<Suspect> waiting_;
+  std::vector<Account> accounts_;
+  // By group: the latest failure that it explained, and how many of its failures were audited.
+  std::map<std::string, TriageTask> auditable_;
+  std::map<std::string, std::uint64_t> audits_;
 };
 
 }  // namespace cfgsmith

@@ -1,118 +1,205 @@
-// Reduction squeezes roles into few blocks, and which marks that leaves is partly chance: a loop
-// may end up leaving from its header or from its back edge. So that one bug makes one group, this
-// tries neighbours of the reduced case that lack a mark, and drops the mark if they fail too.
+// Reduction squeezes roles into few blocks, and which tags that leaves is partly chance. A tag goes
+// when copies without it fail too. But a copy that has gained an ingredient may have set off
+// another bug, so what its failure proves depends on what it has gained.
 #include "harness/triage/trigger_search.hpp"
 
-#include <absl/container/flat_hash_set.h>
+#include <map>
 
-#include "generator/edits.hpp"
-#include "generator/growth/grower.hpp"
-#include "model/canonical.hpp"
+#include "harness/triage/near_copies.hpp"
 
 namespace cfgsmith {
 namespace {
 
-constexpr int kNeighbours = 6000;
-constexpr BlockId kLargestGeneralised = 24;
-constexpr int kTriesPerMark = 9;
-constexpr int kTriesWithSameGain = 3;
+constexpr BlockId kLargestVaried = 24;
+constexpr int kCopiesPerTag = 12;
+constexpr int kCasesToSuffice = 16;
 
-struct Neighbour {
-  Case testCase;
-  CaseTags::Bits lost;
-  CaseTags::Bits gained;
-  std::size_t distance;
-  bool tried = false;
+// The ways to write a two-way branch.
+const CaseTags& spellings() {
+  static const CaseTags kTags(traitsNamed(
+      {"selection", "selection-in-loop", "single-block-loop", "conditional-back-edge",
+       "conditional-exit", "loop-break-from-selection", "continue-from-selection", "two-roles"}));
+  return kTags;
+}
+
+const CaseTags& constructs() {
+  static const CaseTags kTags(traitsNamed({"loop", "selection", "switch"}));
+  return kTags;
+}
+
+// What the failure of a copy says about the tags that it lacks.
+enum class Evidence : std::uint8_t {
+  None,
+  Joint,  // They go once the failing copies have no gain in common.
+  Sure,
 };
 
-Features lessOne(const Features& features, Random& random) {
-  const std::vector<std::string> names = features.names();
-  return remaining(features, names.empty() ? Features() : Features::named({random.pick(names)}));
-}
+class TriggerFinder {
+ public:
+  TriggerFinder(const Case& reduced, TriggerSearch search)
+      : reduced_(reduced),
+        search_(std::move(search)),
+        present_(CaseTags::of(reduced)),
+        needed_(present_) {}
 
-// Edits keep what no trait names, but seldom rebuild a construct. Growing afresh does.
-void vary(Graph& graph, Random& random) {
-  const BlockId size = graph.size() + random.below(3);
-  if (random.oneIn(2)) graph = grow(size, Policy::draw({}, size, random), random);
-  while (graph.size() < size) addBlock(graph, random);
-  if (random.oneIn(2)) editSome(graph, random);
-}
-
-std::ptrdiff_t forksIn(const Graph& graph) {
-  return std::ranges::count_if(graph.blocks,
-                               [](const Block& block) { return block.succ.size() > 1; });
-}
-
-// The nearest come first.
-std::vector<Neighbour> neighboursOf(Case reduced, const CaseTags::Bits& marks,
-                                    const Reduction& reduction) {
-  reduced.recipe.choices.clear();
-  std::vector<Neighbour> neighbours;
-  absl::flat_hash_set<std::pair<std::uint64_t, std::uint64_t>> seen;
-  Random random(1);
-  for (int round = 0; round < kNeighbours; ++round) {
-    Case changed = reduced;
-    Recipe& recipe = changed.recipe;
-    Graph& graph = random.pick(recipe.functions);
-    const std::ptrdiff_t forks = forksIn(graph);
-    vary(graph, random);
-    if (random.oneIn(2)) recipe.features = lessOne(recipe.features, random);
-    if (!seen.emplace(fingerprint(canonical(graph)), recipe.features.bits().to_ullong()).second ||
-        !reduction.admissible(graph) || !recipe.isConsistent())
-      continue;
-    const CaseTags::Bits now = CaseTags::of(recipe, changed.passes).bits();
-    const CaseTags::Bits lost = marks & ~now;
-    // Reduction has tried doing without a fork. What is left to try is writing it another way.
-    const std::size_t distance =
-        (now & ~marks).count() + lost.count() + (forksIn(graph) < forks ? 4 : 0);
-    if (lost.any()) neighbours.push_back({std::move(changed), lost, now & ~marks, distance});
+  Trigger run() {
+    if (reduced_.recipe.subject().size() > kLargestVaried || search_.deadline.passed())
+      return {needed_, present_, Trigger::Extent::Partial};
+    copies_ = nearCopies(reduced_, search_.admissible);
+    reactions_.resize(copies_.size());
+    dropTags(
+        [&](const NearCopy& copy) { return isRespelled(copy) ? Evidence::Sure : Evidence::None; });
+    dropTagsWhileTheRestSuffices();
+    if (suffices(needed_)) return {needed_, present_, Trigger::Extent::Complete};
+    // No set of tags describes this bug. A telling symptom is then better evidence than they are;
+    // without one, several unrelated ways round a tag are likelier one bug than several.
+    dropTags([&](const NearCopy& copy) {
+      if (!search_.vagueSymptom) return Evidence::Sure;
+      const bool keepsCore = needed_.meets(copy.tags) && !losesAFeature(copy);
+      return keepsCore ? Evidence::Joint : Evidence::None;
+    });
+    // An optimiser's signature names the guilty pass, which other steps run as well.
+    if (!search_.vagueSymptom) needed_ = needed_ - CaseTags({}, {}, reduced_.passes);
+    return {needed_, present_, Trigger::Extent::Partial};
   }
-  std::ranges::stable_sort(neighbours, {}, &Neighbour::distance);
-  return neighbours;
-}
 
-}  // namespace
+ private:
+  // The rarer ones come last among the tags, and are the likelier to be there by chance.
+  [[nodiscard]] std::vector<CaseTags> tagsInTurn() const {
+    std::vector<CaseTags> tags = needed_.singles();
+    std::ranges::reverse(tags);
+    return tags;
+  }
 
-CaseTags neededMarks(const Case& reduced, Reduction& reduction) {
-  const CaseTags all = CaseTags::of(reduced.recipe, reduced.passes);
-  if (reduced.recipe.subject().size() > kLargestGeneralised || reduction.deadline.passed())
-    return all;
-  CaseTags::Bits needed = all.bits();
-  std::vector<Neighbour> neighbours = neighboursOf(reduced, needed, reduction);
-  // A trait that a neighbour gained may set off another bug. So a mark goes only once the failing
-  // neighbours without it have no gain in common, everyday traits aside.
-  std::vector<CaseTags::Bits> commonGain(needed.size(), ~CaseTags(everydayTraits()).bits());
-  std::vector<CaseTags::Bits> lostByPassing;
-  for (std::size_t mark = needed.size(); mark-- > 0;) {
-    std::vector<CaseTags::Bits> gainsTried;
-    for (Neighbour& neighbour : neighbours) {
-      if (!needed[mark] || gainsTried.size() == kTriesPerMark || reduction.deadline.passed()) break;
-      // It would pass for lack of a mark that has proved to be needed.
-      const bool hopeless = ((neighbour.lost & needed) >> (mark + 1)).any();
-      if (neighbour.tried || hopeless || !neighbour.lost[mark] ||
-          (commonGain[mark] & ~neighbour.gained).none() ||
-          std::ranges::count(gainsTried, neighbour.gained) == kTriesWithSameGain)
-        continue;
-      neighbour.tried = true;
-      gainsTried.push_back(neighbour.gained);
-      if (!reduction.stillFails(neighbour.testCase)) {
-        lostByPassing.push_back(neighbour.lost);
-        continue;
+  [[nodiscard]] bool hasAnotherTrigger(const NearCopy& copy) const {
+    return std::ranges::any_of(search_.known, [&](const CaseTags& trigger) {
+      return trigger.within(copy.tags) && !trigger.within(present_);
+    });
+  }
+
+  [[nodiscard]] bool losesAFeature(const NearCopy& copy) const {
+    return (needed_ - copy.tags).features() != Features();
+  }
+
+  // It has gained nothing, or has only had a branch written another way.
+  [[nodiscard]] bool isRespelled(const NearCopy& copy) const {
+    const CaseTags gained = copy.tags - present_;
+    const CaseTags lost = needed_ - copy.tags;
+    const CaseTags minor = spellings() - constructs();
+    return gained.empty() || (gained | lost).within(spellings()) || lost.within(minor) ||
+           (gained.within(minor) && !losesAFeature(copy) && !lost.meets(constructs()));
+  }
+
+  Reaction reactionTo(const NearCopy& copy) {
+    const Reaction reaction =
+        search_.deadline.passed() ? Reaction::Unclear : search_.tryCase(copy.source);
+    if (reaction == Reaction::Passes) search_.passing.push_back(copy.tags);
+    return reaction;
+  }
+
+  bool fails(std::size_t copy) {
+    if (!reactions_[copy]) reactions_[copy] = reactionTo(copies_[copy]);
+    return reactions_[copy] == Reaction::Fails;
+  }
+
+  template <class Weigh>
+  void dropTags(Weigh weigh) {
+    CaseTags kept;
+    for (const CaseTags& tag : tagsInTurn()) {
+      std::optional<CaseTags> commonGain;
+      CaseTags keptByAny;
+      int tries = 0;
+      for (std::size_t index = 0; index < copies_.size() && tag.within(needed_); ++index) {
+        const NearCopy& copy = copies_[index];
+        const CaseTags gained = copy.tags - present_;
+        // It would pass for lack of a tag that has proved to be needed.
+        if (tag.within(copy.tags) || !kept.within(copy.tags)) continue;
+        const Evidence evidence = hasAnotherTrigger(copy) ? Evidence::None : weigh(copy);
+        if (evidence == Evidence::None || (commonGain && commonGain->within(gained))) continue;
+        if (++tries > kCopiesPerTag) break;
+        if (!fails(index) || !isInnocent(gained)) continue;
+        commonGain = commonGain.value_or(gained) & gained;
+        keptByAny = keptByAny | copy.tags;
+        tries = 0;
+        if (evidence == Evidence::Sure || commonGain->empty())
+          needed_ = needed_ & (evidence == Evidence::Sure ? copy.tags : keptByAny);
       }
-      for (std::size_t other = 0; other < needed.size(); ++other) {
-        if (neighbour.lost[other] && (commonGain[other] &= neighbour.gained).none())
-          needed.reset(other);
+      kept = kept | (tag & needed_);
+    }
+  }
+
+  // Whatever a failing copy has gained is not to blame if what it has kept is enough by itself.
+  void dropTagsWhileTheRestSuffices() {
+    for (CaseTags before; std::exchange(before, needed_) != needed_;) dropTagsOnce();
+  }
+
+  void dropTagsOnce() {
+    for (const CaseTags& tag : tagsInTurn()) {
+      int tries = 0;
+      for (std::size_t index = 0; index < copies_.size() && tag.within(needed_); ++index) {
+        const CaseTags rest = needed_ & copies_[index].tags;
+        if (tag.within(rest) || hasPassedWith(rest)) continue;
+        if (++tries > kCopiesPerTag) break;
+        if (fails(index) && suffices(rest)) needed_ = rest;
       }
     }
   }
-  // The bug may need something that no mark names. If no trait is left, or nothing but kinds of
-  // construct, and those marks do not suffice, its group would swallow every other.
-  const CaseTags marks(needed);
-  const bool saysLittle = marks.within(CaseTags(constructTraits())) ||
-                          (needed & CaseTags(traitsOf(reduced.recipe)).bits()).none();
-  const auto keepsNeeded = [&](const CaseTags::Bits& lost) { return (lost & needed).none(); };
-  const bool tooWide = saysLittle && std::ranges::any_of(lostByPassing, keepsNeeded);
-  return tooWide || needed.none() ? all : marks;
+
+  [[nodiscard]] bool hasPassedWith(const CaseTags& tags) const {
+    return std::ranges::any_of(search_.passing,
+                               [&](const CaseTags& passed) { return tags.within(passed); });
+  }
+
+  Reaction reactionToAnyWith(const CaseTags& tags, bool withFeatures) {
+    constexpr int kDraws = 6;
+    for (int draw = 0; draw < kDraws && !search_.deadline.passed(); ++draw) {
+      const auto other = caseWith(tags, reduced_, withFeatures, search_.admissible, random_);
+      if (!other) break;
+      if (!hasAnotherTrigger(*other)) return reactionTo(*other);
+    }
+    return Reaction::Unclear;
+  }
+
+  // Whether unrelated cases with these tags all fail.
+  bool suffices(const CaseTags& tags) {
+    int failures = tags == sufficient_ ? kCasesToSuffice : 0;
+    for (int draw = 0;
+         draw < 3 * kCasesToSuffice && failures < kCasesToSuffice && !hasPassedWith(tags); ++draw)
+      failures += reactionToAnyWith(tags, search_.hasTest) == Reaction::Fails ? 1 : 0;
+    if (failures == kCasesToSuffice) sufficient_ = tags;
+    return failures == kCasesToSuffice;
+  }
+
+  // Whether most unrelated cases with these tags pass, so that they set off no bug of their own.
+  bool isInnocent(const CaseTags& gained) {
+    constexpr int kMajority = 2;
+    if (gained.empty()) return true;
+    const auto [place, isNew] = innocent_.emplace(gained.text(), false);
+    std::map<Reaction, int> seen;
+    for (int draw = 0;
+         isNew && draw < 4 * kMajority && !place->second && seen[Reaction::Fails] < kMajority;
+         ++draw) {
+      ++seen[reactionToAnyWith(gained, false)];
+      place->second = seen[Reaction::Passes] == kMajority;
+    }
+    return place->second;
+  }
+
+  const Case& reduced_;
+  TriggerSearch search_;
+  CaseTags present_;
+  CaseTags needed_;
+  std::optional<CaseTags> sufficient_;
+  std::map<std::string, bool> innocent_;
+  std::vector<NearCopy> copies_;
+  std::vector<std::optional<Reaction>> reactions_;
+  Random random_{1};
+};
+
+}  // namespace
+
+Trigger findTrigger(const Case& reduced, TriggerSearch search) {
+  return TriggerFinder(reduced, std::move(search)).run();
 }
 
 }  // namespace cfgsmith

@@ -1,10 +1,21 @@
 #pragma once
 
-#include "harness/reduce/reducer.hpp"
+#include "harness/reduce/admissible.hpp"
+#include "harness/triage/experiment.hpp"
 
 namespace cfgsmith {
 
-// The marks of a reduced case, less those that its fault turns out not to need.
-CaseTags neededMarks(const Case& reduced, Reduction& reduction);
+struct TriggerSearch {
+  TryCase tryCase;
+  Admissible admissible;
+  bool hasTest = true;
+  bool vagueSymptom = true;
+  std::vector<CaseTags> known;    // The triggers of other bugs with the symptom.
+  std::vector<CaseTags> passing;  // Of cases that have already passed.
+  Deadline deadline;
+};
+
+// The tags of a reduced case, less those that its bug turns out not to need.
+Trigger findTrigger(const Case& reduced, TriggerSearch search);
 
 }  // namespace cfgsmith

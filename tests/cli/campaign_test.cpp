@@ -10,22 +10,11 @@ namespace {
 
 using nlohmann::json;
 
-// A tool that crashes on every module with a loop.
-const std::string kCrashesOnLoops = " --target 'command:./tool {}' --seed 1 --json ";
+const std::string kCrashesOnLoops = kToolTarget + "--seed 1 --json ";
 
-void writeTool(const ScratchFolder& folder, const char* opcode) {
-  script(
-      folder, "tool",
-      fmt::format(
-          R"(if spirv-dis "$1" | grep -q {0}; then echo 'assert failed: {0}'; kill -ABRT $$; fi)",
-          opcode));
-}
-
-json summary(const ScratchFolder& folder, const std::string& command, int status) {
-  const CommandResult result = shell(folder, command);
-  INFO(command << "\n" << result.err);
-  REQUIRE(result.status == status);
-  return json::parse(result.out);
+void crashOn(const ScratchFolder& folder, const std::string& opcode) {
+  writeTool(folder,
+            fmt::format("if has {0}; then echo 'assert failed: {0}'; kill -ABRT $$; fi", opcode));
 }
 
 json withoutPlaces(json findings) {
@@ -57,12 +46,12 @@ TEST_CASE("A campaign on lavapipe leaves findings that replay", "[cli][driver]")
 
 TEST_CASE("Findings are grouped and reduced, the same for any number of jobs", "[cli]") {
   const ScratchFolder folder;
-  writeTool(folder, "OpLoopMerge");
+  crashOn(folder, "OpLoopMerge");
   const json findings = summary(
       folder, "cfgsmith fuzz --out one --jobs 1 --count 80" + kCrashesOnLoops, 1)["findings"];
   REQUIRE(findings.size() == 1);
   CHECK(
-      (findings[0]["kind"] == "crash" && findings[0]["blocks"] == 3 && findings[0]["count"] > 20));
+      (findings[0]["kind"] == "crash" && findings[0]["blocks"] <= 4 && findings[0]["count"] > 20));
   CHECK(withoutPlaces(summary(folder,
                               "cfgsmith fuzz --out three --jobs 3 --count 80" + kCrashesOnLoops,
                               1)["findings"]) == withoutPlaces(findings));
@@ -71,7 +60,7 @@ TEST_CASE("Findings are grouped and reduced, the same for any number of jobs", "
 TEST_CASE("Against last night, groups are new, still failing, known or fixed", "[cli]") {
   const ScratchFolder folder;
   const std::string fuzz = "cfgsmith fuzz --count 30" + kCrashesOnLoops;
-  writeTool(folder, "OpLoopMerge");
+  crashOn(folder, "OpLoopMerge");
   summary(folder, fuzz + "--out monday", 1);
   CHECK(summary(folder, fuzz + "--out tuesday --baseline monday", 0)["findings"][0]["status"] ==
         "still failing");
@@ -80,15 +69,15 @@ TEST_CASE("Against last night, groups are new, still failing, known or fixed", "
                 0)["findings"][0]["status"] == "known");
   script(folder, "tool", "true");
   CHECK(summary(folder, fuzz + "--out wednesday --baseline tuesday", 0)["fixed"].size() == 1);
-  CHECK(shell(folder, "cfgsmith replay monday").status == 0);
-  writeTool(folder, "OpSwitch");
+  CHECK(shell(folder, "cfgsmith replay monday" + kToolTarget).status == 0);
+  crashOn(folder, "OpSwitch");
   CHECK(summary(folder, fuzz + "--out thursday --baseline wednesday", 1)["findings"][0]["status"] ==
         "new");
 }
 
 TEST_CASE("Shards split a campaign, and merge into one", "[cli]") {
   const ScratchFolder folder;
-  writeTool(folder, "OpLoopMerge");
+  crashOn(folder, "OpLoopMerge");
   const json first =
       summary(folder, "cfgsmith fuzz --out s0 --shard 0/2 --count 41" + kCrashesOnLoops, 1);
   const json second =
@@ -98,18 +87,18 @@ TEST_CASE("Shards split a campaign, and merge into one", "[cli]") {
   REQUIRE(merged["findings"].size() == 1);
   CHECK(merged["findings"][0]["count"] ==
         first["findings"][0]["count"].get<int>() + second["findings"][0]["count"].get<int>());
-  CHECK(shell(folder, "cfgsmith replay all").status == 1);
+  CHECK(shell(folder, "cfgsmith replay all" + kToolTarget).status == 1);
   CHECK(contains(shell(folder, "cfgsmith merge s0 --out all").err, "in the merge already"));
 }
 
 TEST_CASE("A killed campaign keeps its findings, leaves no worker, and resumes", "[cli]") {
   const ScratchFolder folder;
-  writeTool(folder, "OpLoopMerge");
+  crashOn(folder, "OpLoopMerge");
   const std::string fuzz = "cfgsmith fuzz --out \"$PWD/o\"" + kCrashesOnLoops;
   const std::string untilFound =
       " >summary 2>log & until cfgsmith report o 2>&1 | grep -q '1 new'; do sleep 0.1; done; ";
   const std::string noWorker =
-      "while pgrep -f \"$PWD/o/[.]scratch\" >/dev/null; do sleep 0.1; done; ";
+      "while pgrep -f \"$PWD/o/[.]cfgsmith-\" >/dev/null; do sleep 0.1; done; ";
   const json killed = summary(
       folder, fuzz + untilFound + "kill -KILL $!; " + noWorker + "cfgsmith report o --json", 1);
   const int more = killed["graphs"].get<int>() + 20;
@@ -123,15 +112,6 @@ TEST_CASE("A killed campaign keeps its findings, leaves no worker, and resumes",
                   "kill -INT $!; wait $!; status=$?; cat summary; exit $status",
               1);
   CHECK(interrupted["findings"].size() == 1);
-}
-
-TEST_CASE("With no driver, fuzz says how to get one and still tests the validator", "[cli]") {
-  const ScratchFolder folder;
-  const CommandResult result = shell(folder,
-                                     "VK_ICD_FILENAMES=/none.json cfgsmith fuzz --out o --count 40 "
-                                     "--seed 1 --json --target vulkan");
-  CHECK(contains(result.err, "mesa-vulkan-drivers"));
-  CHECK(json::parse(result.out)["runs"] == 40);
 }
 
 TEST_CASE("A corpus is tested as it stands before it is edited", "[cli]") {

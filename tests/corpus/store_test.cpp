@@ -1,6 +1,6 @@
 #include "corpus/store.hpp"
 #include "harness/report/report.hpp"
-#include "harness/triage/known_issues.hpp"
+#include "harness/triage/grouping.hpp"
 #include "tests/helpers.hpp"
 
 namespace cfgsmith::test {
@@ -15,13 +15,13 @@ Finding wrongResult(const char* notation, const Features& features = {}) {
           source,
           {makeTest(makeProgram(source.recipe))},
           {FaultKind::WrongResult, "", true, "'); DROP TABLE groups; <script>alert(1)</script>"},
-          CaseTags::of(source.recipe, {})};
+          {CaseTags::of(source), CaseTags::of(source), Trigger::Extent::Partial}};
 }
 
 void add(Store& store, const Finding& finding) {
   Group group = Group::of(finding, true);
   group.count = 1;
-  store.add(finding, group);
+  fileGroup(store, group, finding);
   store.commit();
 }
 
@@ -40,8 +40,8 @@ TEST_CASE("Alike findings share a group, filed under the smallest", "[corpus]") 
                    "another campaign"));
   }
   const Store reopened(folder.path(), Store::Access::Read);
-  REQUIRE(reopened.ledger.groups.size() == 2);
-  const Group& loops = reopened.ledger.groups[1];
+  REQUIRE(reopened.state.groups.size() == 2);
+  const Group& loops = reopened.state.groups[1];
   CHECK(loops.count == 3);
   CHECK(loops.fault.message == wrongResult(kLoop).fault.message);
   CHECK(Finding::load(reopened.folderOf(loops)).graph() == graphOf(kLoop));
@@ -52,73 +52,12 @@ TEST_CASE("Alike findings share a group, filed under the smallest", "[corpus]") 
   }
 }
 
-TEST_CASE("Shapes that differ only in how a branch is written are one bug", "[corpus]") {
-  const auto explains = [](const std::vector<std::string>& small,
-                           const std::vector<std::string>& large) {
-    return CaseTags::named(small).value().explain(CaseTags::named(large).value());
-  };
-  CHECK(explains({"loop", "conditional-exit", "return-in-loop"},
-                 {"loop", "selection", "selection-in-loop", "return-in-loop"}));
-  CHECK_FALSE(explains({"loop", "conditional-exit", "return-in-loop"},
-                       {"loop", "conditional-exit", "values"}));
-  CHECK_FALSE(explains({"loop", "conditional-back-edge"}, {"loop", "conditional-exit"}));
-}
-
-TEST_CASE("Crashes in several places are one group if they need one unusual shape", "[corpus]") {
-  const auto groupsOf =
-      [](const std::vector<std::pair<const char*, std::vector<std::string>>>& crashes,
-         bool lastIsReduced = true) {
-        CampaignState ledger;
-        std::vector<std::string> superseded;
-        for (const auto& [signature, marks] : crashes) {
-          ledger.add({signature,
-                      "vulkan",
-                      {FaultKind::Crash, signature},
-                      CaseTags::named(marks).value(),
-                      5,
-                      false,
-                      lastIsReduced || signature != crashes.back().first},
-                     superseded);
-        }
-        for (const auto& [signature, marks] : crashes)
-          CHECK(ledger.groupFor("vulkan", {FaultKind::Crash, signature}, {}) != nullptr);
-        return ledger.groups.size();
-      };
-  const std::vector<std::string> small{"selection", "repeated-target", "equal-labels"};
-  const std::vector<std::string> large{"loop", "selection", "repeated-target", "equal-labels"};
-  CHECK(groupsOf({{"Aborted: a.so+0x1", large},
-                  {"Aborted: a.so+0x2", small},
-                  {"Aborted: a.so+0x3", large}}) == 1);
-  CHECK(groupsOf({{"Aborted: a.so+0x1", small}, {"Aborted: a.so+0x2", large}}, false) == 2);
-  CHECK(groupsOf({{"Aborted: a.so+0x1", small}, {"Bus error: a.so+0x2", large}}) == 2);
-  CHECK(groupsOf({{"Aborted: a.c:#: x", small}, {"Aborted: a.c:#: y", large}}) == 2);
-  CHECK(groupsOf({{"Aborted: a.so+0x1", {"loop", "selection"}}, {"Aborted: a.so+0x2", large}}) ==
-        2);
-  CHECK(groupsOf({{"Aborted: a.so+0x1", small}, {"Aborted: a.so+0x2", {"early-join", "phi"}}}) ==
-        2);
-}
-
-TEST_CASE("A known-issues file silences the groups that it matches", "[corpus]") {
-  const ScratchFolder folder;
-  Store store(folder.path(), Store::Access::Write);
-  add(store, wrongResult(kLoopWithSelection));
-  add(store, wrongResult("e:m,a/Wm a: m:"));
-  writeFile(folder / "known", "\xEF\xBB\xBF# filed\r\n\r\n" + wrongResult(kLoop).knownIssueLine() +
-                                  "\r\nspirv-opt wrong-result\r\n");
-  KnownIssues(folder / "known").apply(store.ledger);
-  CHECK(store.ledger.groups[0].status() == "known");
-  CHECK(store.ledger.newGroups() == 1);
-  writeFile(folder / "known", "\nvulkan crush\n");
-  CHECK(contains(errorFrom([&] { KnownIssues(folder / "known"); }),
-                 "known:2: 'crush' is not a kind of finding; did you mean crash?"));
-}
-
 TEST_CASE("Findings that share a graph are each exported, and repeats once", "[corpus]") {
   const ScratchFolder folder;
   createFolder(folder / "in");
-  wrongResult(kLoop).save(folder / "in/plain");
-  wrongResult(kLoop).save(folder / "in/again");
-  wrongResult(kLoop, {Feature::Phi}).save(folder / "in/phi");
+  wrongResult(kLoop).save(folder / "in/plain", "");
+  wrongResult(kLoop).save(folder / "in/again", "");
+  wrongResult(kLoop, {Feature::Phi}).save(folder / "in/phi", "");
   writeFile(folder / "bare.jsonl", toJson(graphOf(kLoop)) + "\n" + toJson(graphOf(kLoop)));
   const CommandResult result = shell(folder,
                                      "cfgsmith corpus export bare.jsonl in --out cts && "
@@ -130,16 +69,50 @@ TEST_CASE("Findings that share a graph are each exported, and repeats once", "[c
             .out == "1\n");
 }
 
-TEST_CASE("A campaign in format 1 opens whole", "[corpus]") {
-  const Store store(sourcePath("tests/fixtures/campaign-format-1"), Store::Access::Read);
-  CHECK(store.ledger.totals.graphs == 300);
-  CHECK(store.ledger.seed == 1U);
-  REQUIRE_FALSE(store.ledger.groups.empty());
-  for (const Group& group : store.ledger.groups) {
+TEST_CASE("A campaign in format 1 opens whole, before and after its upgrade", "[corpus]") {
+  const ScratchFolder folder;
+  copy(sourcePath("tests/fixtures/campaign-format-1"), folder / "o",
+       std::filesystem::copy_options::recursive);
+  const std::string released = readFile(folder / "o/campaign.sqlite");
+  const std::string summary = jsonSummary(Store(folder / "o", Store::Access::Read), true);
+  CHECK(readFile(folder / "o/campaign.sqlite") == released);
+  Store(folder / "o", Store::Access::Write).commit();
+  const Store store(folder / "o", Store::Access::Read);
+  CHECK(jsonSummary(store, true) == summary);
+  CHECK((store.state.totals.graphs == 300 && store.state.streams.begin()->second.done == 300));
+  CHECK(store.state.seed == 1U);
+  CHECK(Conclusion::of(store.state).problems.empty());
+  REQUIRE(store.state.groups.size() == 5);
+  for (const Group& group : store.state.groups) {
     const Finding finding = Finding::load(store.folderOf(group));
     CHECK(finding.graph().size() == group.blocks);
-    CHECK(finding.marks.text() == group.marks.text());
+    CHECK(finding.trigger.needed == group.trigger.needed);
+    CHECK(group.target.product == "vulkan@llvmpipe");
   }
+}
+
+TEST_CASE("A stored tag that is unknown is refused, not read as none", "[corpus]") {
+  const ScratchFolder folder;
+  wrongResult(kLoop).save(folder / "one", "");
+  std::string record = readFile(folder / "one/finding.json");
+  writeFile(folder / "one/finding.json", record.replace(record.find("[\"loop\""), 7, "[\"lopp\""));
+  CHECK(contains(errorFrom([&] { Finding::load(folder / "one"); }), "'lopp' is not a trait"));
+  CHECK(contains(errorFrom([] { traitsNamed({"lopp"}); }), "'lopp' is not a trait"));
+}
+
+TEST_CASE("A finding's folder is left alone once someone has touched it", "[corpus]") {
+  const ScratchFolder folder;
+  for (const char* name : {"clean", "noted", "edited"})
+    wrongResult(kLoop).save(folder / name, "ours");
+  writeFile(folder / "noted/notes.txt", "mine");
+  writeFile(folder / "edited/README.txt", "mine");
+  for (const char* name : {"clean", "noted", "edited"}) {
+    wrongResult(kLoop).save(folder / name, "ours again");
+    removeIfUntouched(folder / name);
+  }
+  CHECK_FALSE(exists(folder / "clean"));
+  CHECK(readFile(folder / "noted/notes.txt") == "mine");
+  CHECK(readFile(folder / "edited/README.txt") == "mine");
 }
 
 TEST_CASE("A damaged database is refused by name", "[corpus]") {
@@ -152,13 +125,13 @@ TEST_CASE("A damaged database is refused by name", "[corpus]") {
   CHECK(contains(error(bytes.substr(0, 5000)), "campaign.sqlite: "));
   CHECK(contains(error(bytes.replace(bytes.find("found_after"), 5, "FOUNX")), "campaign.sqlite: "));
   // The low byte of user_version.
-  bytes[63] = 2;
-  CHECK(contains(error(bytes), "it is in format 2"));
+  bytes[63] = 3;
+  CHECK(contains(error(bytes), "it is in format 3"));
 }
 
 TEST_CASE("Mangled findings are refused or read, never fatal", "[corpus][fuzz]") {
   const ScratchFolder folder;
-  wrongResult(kLoop).save(folder / "one");
+  wrongResult(kLoop).save(folder / "one", "");
   const std::string record = readFile(folder / "one/finding.json");
   Random random(19);
   int refused = 0;

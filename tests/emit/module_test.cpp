@@ -4,9 +4,9 @@
 #include "emit/program/evaluator.hpp"
 #include "emit/skeleton.hpp"
 #include "harness/oracle/expectation.hpp"
+#include "harness/oracle/output_verdict.hpp"
 #include "model/canonical.hpp"
 #include "spirv/graphs.hpp"
-#include "spirv/interpreter.hpp"
 #include "tests/helpers.hpp"
 
 namespace cfgsmith::test {
@@ -39,10 +39,10 @@ TEST_CASE("A skeleton holds its graph, and nothing else can be at fault", "[emit
     const Words module = skeleton(graph);
     REQUIRE(canonical(graphsOf(module).at(0).graph) == canonical(graph));
     const auto error = validationError(module);
-    INFO((error ? error->message : "accepted"));
-    if (error) REQUIRE_FALSE(contains(error->message, "before its dominator"));
+    INFO((error ? *error : "accepted"));
+    if (error) REQUIRE_FALSE(contains(*error, "before its dominator"));
     // The linked validator's own bugs all concern structure.
-    if (error && clearlyValid(graph)) REQUIRE(error->concernsStructure);
+    if (error && clearlyValid(graph)) REQUIRE(concernsStructure(*error));
   }
   CHECK(validationError(skeleton(graphOf("e:a,b,m/Sm a:m b:m m:"))));
   CHECK(validationError(skeleton(graphOf("e:a,b,m a:m b:m m:"))));
@@ -60,12 +60,12 @@ TEST_CASE("Every mix of features gives a valid module that computes its expected
     REQUIRE(outputError(withoutReconvergenceMode(test.module)).value_or("") == "");
     REQUIRE(test.workgroupSize <= 128);
     REQUIRE(test.invocations % test.workgroupSize == 0);
-    const Outcome outcome = interpretModule(test);
-    if (outcome.status == Outcome::Status::Skipped &&
+    const Verdict verdict = verdictOfInterpreter(test);
+    if (verdict.as<Inconclusive>() != nullptr &&
         (test.features.has(Feature::Barriers) || test.features.has(Feature::Ballots)))
       continue;
-    REQUIRE(outcome.message == "");
-    REQUIRE((outcome.words == test.expected));
+    REQUIRE(verdict.summary() == "");
+    REQUIRE(verdict.passed());
     ++executed;
   }
   REQUIRE(executed > 1200);
@@ -188,7 +188,7 @@ TEST_CASE("The expected result catches retargeted edges and swapped phi operands
     if (!isPhi) test.module[word] = random.pick(labels);
     if (test.module == original) continue;
     ++changes;
-    caught += interpretModule(test).words != test.expected ? 1 : 0;
+    caught += verdictOfInterpreter(test).passed() ? 0 : 1;
   }
   WARN("caught " << caught << " of " << changes << " changes");
   REQUIRE(caught > changes * 95 / 100);

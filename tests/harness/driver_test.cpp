@@ -17,16 +17,15 @@ Case featureCase(std::size_t feature, const char* notation = kOrdinary) {
 void requireEveryFeaturePasses(const std::string& name, const char* notation,
                                std::size_t mostSkipped) {
   const TargetInfo target = openTargets({name}, workerSetup()).at(0);
-  Oracle bench(workerSetup(), {}, Seconds(30));
+  Oracle oracle(workerSetup(), {}, Seconds(30));
   std::size_t skipped = 0;
   for (std::size_t feature = 0; feature < kFeatures.size(); ++feature) {
     const Case source = featureCase(feature, notation);
-    Prepared prepared(source);
-    const Verdict trial = bench.examine(target, prepared);
-    INFO(kFeatures[feature].name << " on " << name << ": "
-                                 << (trial.fault ? trial.fault->message : trial.note));
-    CHECK_FALSE(trial.fault);
-    skipped += trial.ran ? 0 : 1;
+    PreparedCase prepared(source);
+    const Verdict verdict = oracle.look(target, prepared);
+    INFO(kFeatures[feature].name << " on " << name << ": " << verdict.summary());
+    CHECK((verdict.passed() || !verdict.ran()));
+    skipped += verdict.ran() ? 0 : 1;
   }
   CHECK(skipped <= mostSkipped);
 }
@@ -67,11 +66,13 @@ TEST_CASE("Tests are clean under the Vulkan validation layers", "[harness][drive
                            "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation exec " +
                                layered.program.string() + " \"$@\"");
   Worker worker(lavapipeTarget(), layered);
+  const Features lacks = worker.description().capabilities.lacks;
   Random random(21);
   for (int round = 0; round < 150; ++round) {
     const Features features = Features::Bits(random.next() & random.next());
     const Recipe recipe =
         Recipe::of(graphOf(kOrdinary), features, {random.below(7)}, random.next());
+    if (recipe.features.without(lacks) != recipe.features) continue;
     const Outcome outcome = worker.run({makeTest(makeProgram(recipe))}, Seconds(60));
     INFO(describe(recipe) << "\n" << worker.chatter() << outcome.message);
 

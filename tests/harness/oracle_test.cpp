@@ -1,4 +1,7 @@
+#include <absl/strings/str_replace.h>
+
 #include "emit/skeleton.hpp"
+#include "harness/oracle/output_verdict.hpp"
 #include "harness/triage/investigation.hpp"
 
 #include "harness/targets/signature.hpp"
@@ -15,13 +18,20 @@ Case caseOf(const char* notation, const Features& features = {}) {
 
 const char* const kDiamond = "e:a,b/Sm a:m b:m m:";
 
-// The kind of fault, or else the note.
+// The kind of fault, or else the summary.
 std::string verdictOn(const std::string& target, const Case& source) {
   const std::vector<TargetInfo> targets = openTargets({target, lavapipeTarget()}, workerSetup());
-  Oracle bench(workerSetup(), targets, Seconds(0.5));
-  Prepared prepared(source);
-  const Verdict trial = bench.confirm(targets[0], prepared);
-  return trial.fault ? std::string(nameOf(trial.fault->kind)) : trial.note;
+  Oracle oracle(workerSetup(), targets, Seconds(0.5));
+  PreparedCase prepared(source);
+  const Verdict verdict = oracle.confirm(targets[0], prepared);
+  return verdict.fault() != nullptr ? std::string(nameOf(verdict.fault()->kind))
+                                    : verdict.summary();
+}
+
+Test testOf(const Case& source) { return makeTest(makeProgram(source.recipe)); }
+
+Words edited(const Words& module, const std::vector<std::pair<std::string, std::string>>& changes) {
+  return assemble(absl::StrReplaceAll(disassemble(module), changes), {});
 }
 
 }  // namespace
@@ -48,11 +58,11 @@ TEST_CASE("One wrong declaration has one signature, whatever else it breaks", "[
   const ScratchFolder folder;
   const TargetInfo target =
       openTargets({"spirv-val:" + script(folder, "accepts", "exit 0")}, workerSetup())[0];
-  Oracle bench(workerSetup(), {}, Seconds(5));
+  Oracle oracle(workerSetup(), {}, Seconds(5));
   for (const char* notation : {"e:h h:m/Lm,e m: u:h", "e:h h:h,m/Lm,e m:"}) {
     const Case source = caseOf(notation);
-    Prepared prepared(source);
-    CHECK(bench.examine(target, prepared).fault.value().signature ==
+    PreparedCase prepared(source);
+    CHECK(oracle.look(target, prepared).fault()->signature ==
           "LoopHeaderStructurallyDominatesContinueTarget");
   }
 }
@@ -60,13 +70,11 @@ TEST_CASE("One wrong declaration has one signature, whatever else it breaks", "[
 TEST_CASE("Crashes and hangs are findings, and only valid tests reach a target", "[harness]") {
   CHECK(verdictOn("command:kill -SEGV $$ # {}", caseOf(kDiamond)) == "crash");
   CHECK(verdictOn("command:sleep 60 # {}", caseOf(kDiamond)) == "hang");
-  CHECK(verdictOn("command:test -s {}", caseOf(kDiamond)) == "");
+  CHECK(verdictOn("command:test -s {}", caseOf(kDiamond)) == "only compiled");
   CHECK(verdictOn("command:! grep -q EXPECT {amber}", caseOf(kDiamond)) == "wrong-result");
   CHECK(verdictOn("command:exit 77 # {}", caseOf(kDiamond)).starts_with("skipped"));
   CHECK(verdictOn("command:false {}", caseOf("e:m,a,b/Wm a:p,b p:m b:m m:")) ==
         "skipped: not clearly valid");
-  CHECK(contains(errorFrom([] { verdictOn("command:no-such-program {}", caseOf(kDiamond)); }),
-                 "not found"));
 }
 
 TEST_CASE("A tool's output is validated and executed", "[harness]") {
@@ -95,6 +103,9 @@ TEST_CASE("A translator is not blamed for what it never claimed to do", "[harnes
   CHECK(saying("naga", "echo 'Function [0] is invalid'; exit 1") == "rejects-valid");
   CHECK(saying("naga", "echo 'thread main panicked at a.rs:1:2:'; exit 101") == "crash");
   CHECK(saying("tint", R"(cp "$1" "$5")", {3}) == "");
+  CHECK(saying("tint", R"([ "$6 $7" != '--entry-point main' ] || cp "$1" "$5")") == "");
+  CHECK(saying("tint", "echo 'switch fallthrough not supported by the reader'; kill -ILL $$") ==
+        "skipped: beyond WGSL");
   CHECK(saying("tint", "exit 1", {4}) == "skipped: SPIR-V version");
   CHECK(saying("tint", "echo 'error: loop does not exit'; exit 1") == "skipped: beyond WGSL");
   CHECK(saying("tint", "echo 'error: fallthrough not supported'; exit 1").starts_with("skipped"));
@@ -129,9 +140,8 @@ TEST_CASE("Tint's complaints about one mistake have one signature", "[harness]")
 TEST_CASE("A validator's library judges as its program does", "[harness][external]") {
   const ScratchFolder folder;
   writeFile(folder / "text.so", "no library");
-  CHECK(contains(errorFrom([&] {
-                   openTargets({"spirv-val:" + (folder / "text.so").string()}, workerSetup());
-                 }),
+  CHECK(contains(openTargets({"spirv-val:" + (folder / "text.so").string()}, workerSetup())[0]
+                     .health->reason(),
                  "text.so"));
   const auto program = optionalSetting("CFGSMITH_NEW_SPIRV_VAL");
   const auto library = optionalSetting("CFGSMITH_NEW_SPIRV_LIBRARY");
@@ -155,12 +165,101 @@ TEST_CASE("A failure that does not recur is marked flaky", "[harness]") {
   const TargetInfo target = openTargets(
       {"command:" + script(folder, "once", R"(mkdir "$0.ran" && kill -SEGV $$; true)") + " {}"},
       workerSetup())[0];
-  Oracle bench(workerSetup(), {}, Seconds(5));
+  Oracle oracle(workerSetup(), {}, Seconds(5));
   const Case source = caseOf(kDiamond);
-  Prepared prepared(source);
-  const Verdict first = bench.examine(target, prepared);
-  REQUIRE(first.fault);
-  CHECK(investigate(bench, target, source, first, {}).finding.value().flaky);
+  PreparedCase prepared(source);
+  const Verdict first = oracle.look(target, prepared);
+  REQUIRE(first.fault() != nullptr);
+  Resolution resolution =
+      investigate(oracle, target, {prepared.findingOn(target, *first.fault())}, {}, false, {});
+  CHECK(std::get<Resolution::Found>(resolution.result).finding.flaky);
+}
+
+TEST_CASE("A tool's wrong output is never a pass, whatever the drivers say", "[harness]") {
+  const Test test = testOf(caseOf(kDiamond));
+  const auto judged = [&](const Words& output, const std::vector<Verdict>& opinions) {
+    return verdictOnOutput(test, output, true, [&](const Test&) { return opinions; }).summary();
+  };
+  const Verdict objection = Fault{FaultKind::WrongResult, "", true, "on the driver"};
+  const Verdict useless = Skip{"it fails the original"};
+  const Words swapped = edited(test.module, {{"%b1 %b2", "%b2 %b1"}});
+  for (const std::vector<Verdict>& opinions :
+       {std::vector<Verdict>(), {useless}, {objection, Pass()}})
+    CHECK(judged(swapped, opinions).starts_with("wrong-result"));
+  CHECK(judged(swapped, {Pass()}) == "error: the interpreter and a driver disagree on the output");
+
+  // A driver may well take an undefined value for 0.
+  const Words undefined =
+      edited(test.module, {{"%uint_1 = OpConstant %uint 1", "%uint_1 = OpUndef %uint"}});
+  CHECK(judged(undefined, {Pass()}).starts_with("wrong-result"));
+
+  const Words beyondUs = edited(test.module, {{"OpIMul", "OpSMod"}});
+  CHECK(judged(beyondUs, {Pass(), objection}) == "");
+  CHECK(judged(beyondUs, {useless, objection}).starts_with("wrong-result"));
+  CHECK(judged(beyondUs, {useless}).starts_with("inconclusive: the interpreter lacks"));
+  CHECK(judged(beyondUs, {}).starts_with("error: the interpreter lacks"));
+}
+
+TEST_CASE("A test that does not give its own expected result is our error", "[harness]") {
+  const TargetInfo target = openTargets({lavapipeTarget()}, workerSetup())[0];
+  const Case source = caseOf(kDiamond);
+  Finding finding = PreparedCase(source).findingOn(target, {});
+  ++finding.job.test.expected[0];
+  PreparedCase prepared(finding);
+  CHECK(Oracle(workerSetup(), {}, Seconds(5)).confirm(target, prepared).summary() ==
+        "error: the module does not give its own expected result");
+}
+
+TEST_CASE("A validator that dies has not rejected", "[harness]") {
+  const ScratchFolder folder;
+  const auto ending = [&](const std::string& body) {
+    return verdictOn("spirv-val:" + script(folder, "val", body), caseOf("e:a,b a: b:"));
+  };
+  CHECK(ending("echo 'error: line 1: no'; exit 1") == "");
+  CHECK(
+      ending("echo '==7==ERROR: AddressSanitizer: heap-buffer-overflow on address 0x60'; exit 1") ==
+      "crash");
+  CHECK(ending("echo 'cfg.cpp:7:3: runtime error: signed integer overflow'; exit 1") == "crash");
+  CHECK(ending("exit 23") == "crash");
+}
+
+TEST_CASE("Amber's troubles are not the driver's", "[harness]") {
+  const ScratchFolder folder;
+  const auto saying = [&](const std::string& body, SpirvVersion version = {}) {
+    const std::string amber = script(
+        folder, "amber",
+        R"([ "$2" != -V ] || exec printf '  apiVersion: 1.1.7\n  deviceName: Board\n'; )" + body);
+    return verdictOn("amber:" + amber, {Recipe::of(graphOf(kDiamond), {}, version, 0)});
+  };
+  CHECK(saying("true", {3}) == "");
+  CHECK(saying("true", {4}) == "skipped: SPIR-V version");
+  for (const std::string excuse :
+       {"Unable to find Vulkan device supporting:", "t.amber: Invalid shader: x",
+        "Vulkan::Calling vkWaitForFences Fail (OUT_OF_DEVICE_MEMORY)"}) {
+    CHECK(saying("echo '" + excuse + "'; exit 1").starts_with("skipped"));
+    CHECK(verdictOn("command:echo '" + excuse + "'; false {amber}", caseOf(kDiamond))
+              .starts_with("skipped"));
+  }
+  CHECK(saying("echo 'Vulkan::Calling vkWaitForFences Timeout'; kill -SEGV $$") == "hang");
+  CHECK(saying("echo 'Vulkan::Calling vkCreateComputePipelines Fail'; exit 1") == "rejects-valid");
+  CHECK(saying("echo 't.amber: Line 9: Verifier failed: 0 == 7'; exit 1") == "wrong-result");
+  CHECK(saying("echo 'Summary: 0 pass, 0 fail'") == "skipped: Amber ran nothing");
+}
+
+TEST_CASE("The telling line is found among others", "[harness]") {
+  CHECK(messageSignature(
+            "[2025-01-01T00:00:00Z INFO  naga::front::spv] Generated by 0\ninvalid id %5") ==
+        "invalid id #");
+  CHECK(messageSignature("warning: 0 errors so far\n3 errors\nerror: no such block") ==
+        "no such block");
+  CHECK(crashOutcome(0,
+                     "==1==ERROR: AddressSanitizer: heap-use-after-free on address 0x1\n"
+                     "  #0 0x1 in __asan_memcpy a.c:1\n  #1 0x2 in Edge::to() b.cpp:2\n  #2 0x3 in "
+                     "assertFine c.c:3\n")
+            .signature ==
+        "It exited: AddressSanitizer: heap-use-after-free in Edge::to < assertFine");
+  CHECK((isGeneric("The driver returned ErrorUnknown") && isGeneric("compilation failed")));
+  CHECK_FALSE(isGeneric("block # exits the loop"));
 }
 
 TEST_CASE("Signatures leave out what varies", "[harness]") {

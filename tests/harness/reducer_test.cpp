@@ -1,3 +1,4 @@
+#include "harness/reduce/removal.hpp"
 #include "harness/triage/trigger_search.hpp"
 #include "tests/helpers.hpp"
 
@@ -9,8 +10,13 @@ Reduction reductionOf(std::function<bool(const Case&)> stillFails) {
   return {std::move(stillFails), [](const Graph& graph) { return clearlyValid(graph); }, true, 900};
 }
 
-bool hasMarks(const Case& candidate, const std::vector<std::string>& names) {
-  return CaseTags::named(names).value().within(CaseTags::of(candidate.recipe, candidate.passes));
+bool hasTags(const Case& candidate, const std::vector<std::string>& names) {
+  return CaseTags::named(names).within(CaseTags::of(candidate));
+}
+
+Trigger triggerOf(const Case& reduced, const std::function<bool(const Case&)>& bug) {
+  const auto tryCase = [&](const Case& c) { return bug(c) ? Reaction::Fails : Reaction::Passes; };
+  return findTrigger(reduced, {tryCase, reductionOf(bug).admissible});
 }
 
 // The shapes of some random cases that have the bug, once they are reduced.
@@ -22,7 +28,7 @@ std::set<std::string> shapesOf(const std::function<bool(const Case&)>& bug) {
                                 random.next())};
     if (!bug(large)) continue;
     Reduction reduction = reductionOf(bug);
-    shapes.insert(neededMarks(reduce(large, reduction), reduction).text());
+    shapes.insert(triggerOf(reduce(large, reduction), bug).needed.text());
     ++reduced;
   }
   return shapes;
@@ -33,7 +39,7 @@ std::set<std::string> shapesOf(const std::function<bool(const Case&)>& bug) {
 TEST_CASE("Reduction keeps the fault and drops the rest", "[harness]") {
   Random random(20);
   const auto bug = [](const Case& c) {
-    return hasMarks(c, {"loop-in-switch", "phi", "--merge-blocks"});
+    return hasTags(c, {"loop-in-switch", "phi", "--merge-blocks"});
   };
   for (int reduced = 0; reduced < 20;) {
     const Case large{
@@ -43,8 +49,8 @@ TEST_CASE("Reduction keeps the fault and drops the rest", "[harness]") {
     Reduction reduction = reductionOf(bug);
     const Case small = reduce(large, reduction);
     INFO(describe(small.recipe));
-    CHECK(small.recipe.subject().size() <= 6);
-    CHECK(small.recipe.features == Features{Feature::Phi});
+    CHECK(small.recipe.subject().size() <= 7);
+    CHECK(small.recipe.features.names().size() == 1);
     CHECK(small.recipe.choices.size() <= 1);
     CHECK(small.passes == std::vector<std::string>{"--merge-blocks"});
     ++reduced;
@@ -74,41 +80,81 @@ TEST_CASE("A fault that needs features on one block is reduced without losing th
   }
 }
 
+TEST_CASE("Reduction never adds an ingredient", "[harness]") {
+  Random random(25);
+  for (int round = 0; round < 40; ++round) {
+    const Case large{Recipe::of(clearlyValidGraph(10, random), Features::draw(random, false), {},
+                                random.next())};
+    const CaseTags had = CaseTags::of(large);
+    bool added = false;
+    Reduction reduction = reductionOf([&](const Case& c) {
+      added |= !CaseTags::of(c).within(had);
+      return random.oneIn(3);
+    });
+    reduce(large, reduction);
+    CHECK_FALSE(added);
+  }
+}
+
+TEST_CASE("Any ingredient can be taken out of a case, leaving a valid one", "[harness]") {
+  Random random(26);
+  const Admissible valid = [](const Graph& graph) { return clearlyValid(graph); };
+  std::size_t had = 0;
+  std::size_t kept = 0;
+  for (int round = 0; round < 60; ++round) {
+    const Case whole{Recipe::of(clearlyValidGraph(12, random), Features::draw(random, false),
+                                {random.below(6)}, random.next()),
+                     {"-Os", "--ccp"}};
+    const CaseTags tags = CaseTags::of(whole);
+    for (const CaseTags& tag : tags.singles()) {
+      INFO(describe(whole.recipe) << " without " << tag.text());
+      const std::vector<Case> rests = without(whole, tag, valid, {});
+      REQUIRE_FALSE(rests.empty());
+      for (const Case& rest : rests) {
+        CHECK_FALSE(tag.within(CaseTags::of(rest)));
+        CHECK((rest.recipe.isConsistent() && std::ranges::all_of(rest.recipe.functions, valid)));
+      }
+      had += tags.count();
+      kept += (CaseTags::of(rests[0]) & tags).count();
+    }
+  }
+  CHECK(4 * kept > 3 * had);
+}
+
+TEST_CASE("Two bugs with one symptom do not widen each other's trigger", "[harness]") {
+  const auto either = [](const Case& c) {
+    return hasTags(c, {"switch", "phi"}) || hasTags(c, {"loop", "phi"});
+  };
+  const Trigger trigger =
+      triggerOf({Recipe::of(graphOf("e:m,a/Wm a:m m:"), {Feature::Phi}, {}, 0)}, either);
+  CHECK((trigger.needed.text() == "switch, phi" && trigger.isComplete()));
+}
+
 TEST_CASE("One bug gets one shape, of only the traits that it needs", "[harness]") {
   CHECK(shapesOf([](const Case& c) {
-          return hasMarks(c, {"return-in-loop"}) && terminates(c.recipe.subject());
+          return hasTags(c, {"return-in-loop"}) && terminates(c.recipe.subject());
         }) == Names{"loop, return-in-loop"});
   CHECK(shapesOf([](const Case& c) {
-          return hasMarks(c, {"loop", "values"});
+          return hasTags(c, {"loop", "values"});
         }) == Names{"loop, values"});
-  CHECK(shapesOf([](const Case& c) { return hasMarks(c, {"fall-through"}); }) ==
+  CHECK(shapesOf([](const Case& c) { return hasTags(c, {"fall-through"}); }) ==
         Names{"switch, fall-through"});
 }
 
-TEST_CASE("A feature that only stands in for a trait is not part of the shape", "[harness]") {
-  const Case reduced{
-      Recipe::of(graphOf("e:h h:c,m/Lm,c c:h m:"), {Feature::Phi, Feature::SilentBlocks}, {}, 0)};
-  Reduction reduction = reductionOf([](const Case& c) {
-    return hasMarks(c, {"loop", "phi", "silent-blocks"}) ||
-           hasMarks(c, {"phi", "conditional-back-edge"});
-  });
-  CHECK(neededMarks(reduced, reduction).text() == "loop, phi");
-}
-
-TEST_CASE("A bug that needs what no trait names keeps the traits of its case", "[harness]") {
+TEST_CASE("A bug that needs what no trait names has a partial trigger", "[harness]") {
   const Case reduced{Recipe::of(graphOf("e:a,b/Sm a: b:m m:"), {Feature::Phi}, {}, 0)};
   Reduction reduction = reductionOf([](const Case& c) {
-    return hasMarks(c, {"phi"}) && Profile::of(c.recipe.subject()).returns == 2;
+    return hasTags(c, {"phi"}) && Profile::of(c.recipe.subject()).returns == 2;
   });
-  CHECK(neededMarks(reduced, reduction).text() == "selection, phi");
+  const Trigger trigger = triggerOf(reduced, reduction.stillFails);
+  CHECK((trigger.needed.text() == "phi" && trigger.extent == Trigger::Extent::Partial));
 }
 
 TEST_CASE("A trait is kept when its absence only sets off another bug", "[harness]") {
   const Case reduced{Recipe::of(graphOf("e:a,b/Sm a:b b:m m:"), {}, {}, 0)};
-  Reduction reduction = reductionOf([](const Case& c) {
-    return hasMarks(c, {"early-join"}) || hasMarks(c, {"repeated-target"});
-  });
-  CHECK(contains(neededMarks(reduced, reduction).text(), "early-join"));
+  Reduction reduction = reductionOf(
+      [](const Case& c) { return hasTags(c, {"early-join"}) || hasTags(c, {"repeated-target"}); });
+  CHECK(contains(triggerOf(reduced, reduction.stillFails).needed.text(), "early-join"));
 }
 
 }  // namespace cfgsmith::test

@@ -2,8 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "harness/triage/investigation.hpp"
-#include "spirv/interpreter.hpp"
+#include "harness/oracle/output_verdict.hpp"
+#include "harness/oracle/replay.hpp"
+#include "harness/triage/known_issues.hpp"
 #include "tests/helpers.hpp"
 
 namespace cfgsmith::test {
@@ -42,7 +43,7 @@ TEST_CASE("Each regression's test is valid, and gives its expected result", "[ha
     INFO(folder.filename());
     const Finding finding = Finding::load(folder);
     const Test& test = finding.job.test;
-    CHECK(contains(readFile(folder / "README.txt"), "  " + finding.knownIssueLine() + "\n"));
+    CHECK(contains(readFile(folder / "README.txt"), "  " + KnownIssues::lineFor(finding) + "\n"));
     CHECK(contains(readFile(sourcePath("docs/bugs.md")), "`" + folder.filename().string() + "`"));
     if (finding.skeletal) {
       CHECK(expectationFor(finding.graph(), finding.source.recipe.version).must ==
@@ -50,7 +51,22 @@ TEST_CASE("Each regression's test is valid, and gives its expected result", "[ha
                                                              : Expectation::Must::Accept));
     } else if (!test.features.has(Feature::Ballots)) {
       CHECK_FALSE(validationError(test.module));
-      CHECK(interpretModule(test).words == test.expected);
+      CHECK(verdictOfInterpreter(test).passed());
+    }
+  }
+}
+
+TEST_CASE("A regression's known-issues lines silence it, and no other", "[harness]") {
+  std::map<std::filesystem::path, Group> groups;
+  for (const std::filesystem::path& folder : findingFolders(sourcePath("corpus/regressions")))
+    groups[folder] = Group::of(Finding::load(folder), true);
+  for (const auto& entry : groups) {
+    const std::filesystem::path& folder = entry.first;
+    const std::string readme = readFile(folder / "README.txt");
+    const KnownIssues lines(readme.substr(readme.find('\n', readme.find("To silence"))), folder);
+    for (const auto& [other, group] : groups) {
+      INFO(folder.filename() << " on " << other.filename());
+      CHECK(lines.silences(group) == (other == folder));
     }
   }
 }
@@ -58,8 +74,8 @@ TEST_CASE("Each regression's test is valid, and gives its expected result", "[ha
 TEST_CASE("Each regression fails and passes on the versions that it lists",
           "[harness][driver][regressions]") {
   const std::vector<TargetInfo> targets = everyTargetHere();
-  Oracle bench(workerSetup(), targets, Seconds(0.5));
-  int replayed = 0;
+  Oracle oracle(workerSetup(), targets, Seconds(0.5));
+  int replays = 0;
   for (const std::filesystem::path& folder : findingFolders(sourcePath("corpus/regressions"))) {
     const Finding finding = Finding::load(folder);
     const auto versions = nlohmann::json::parse(readFile(folder / "versions.json"));
@@ -71,14 +87,14 @@ TEST_CASE("Each regression fails and passes on the versions that it lists",
       if (unnumbered ? family != finding.target : !fails && !anyNames(versions["passes"], target))
         continue;
       INFO(folder.filename() << " on " << target.description.version);
-      const Verdict trial = replay(bench, target, finding);
-      CHECK(trial.ran);
+      const Replay replayed = replay(oracle, target, finding);
+      CHECK(replayed.verdict.ran());
       if (!unnumbered && !contains(target.description.version, "SwiftShader"))
-        CHECK(trial.fault.has_value() == fails);
-      ++replayed;
+        CHECK((replayed.verdict.fault() != nullptr) == fails);
+      ++replays;
     }
   }
-  CHECK(replayed >= 10);
+  CHECK(replays >= 10);
 }
 
 }  // namespace cfgsmith::test

@@ -1,0 +1,102 @@
+#include "corpus/finding_json.hpp"
+
+#include "model/graph_json.hpp"
+#include "support/error.hpp"
+
+namespace cfgsmith {
+
+// NOLINTBEGIN(readability-identifier-naming): the library finds these by name.
+inline void to_json(nlohmann::json& out, const Graph& graph) {
+  out = nlohmann::json::parse(toJson(graph));
+}
+inline void from_json(const nlohmann::json& in, Graph& graph) { graph = graphFromJson(in); }
+inline void to_json(nlohmann::json& out, const Features& features) { out = features.names(); }
+inline void from_json(const nlohmann::json& in, Features& features) {
+  features = Features::named(in.get<std::vector<std::string>>());
+}
+inline void to_json(nlohmann::json& out, FaultKind kind) { out = nameOf(kind); }
+inline void from_json(const nlohmann::json& in, FaultKind& kind) {
+  kind = faultKindNamed(in.get<std::string>());
+}
+
+NLOHMANN_JSON_SERIALIZE_ENUM(Fault::Circumstance, {{Fault::Circumstance::None, "none"},
+                                                   {Fault::Circumstance::ShortWait, "short-wait"},
+                                                   {Fault::Circumstance::Killed, "killed"},
+                                                   {Fault::Circumstance::OutOfMemory, "memory"},
+                                                   {Fault::Circumstance::DeviceLost, "device"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Trigger::Extent, {{Trigger::Extent::Unmeasured, "unmeasured"},
+                                               {Trigger::Extent::Partial, "partial"},
+                                               {Trigger::Extent::Complete, "complete"}})
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SpirvVersion, minor)
+// A finding may have no tags.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Recipe, functions, features, version, seed, choices,
+                                                tags)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Case, recipe, passes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Test, features, invocations, workgroupSize, stride,
+                                   specialization, input, filler, expected, nesting, alwaysEnds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, test, passes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fault, kind, signature, vague, message, trace)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Divergence, invocation, expectedPath, actualPath, sentence,
+                                   expectedBlocks, actualBlocks)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, target, targetVersion, skeletal, source, job, fault,
+                                   flaky)
+// NOLINTEND(readability-identifier-naming)
+
+namespace {
+
+// A driver reads and writes by these sizes, so a damaged file must not get past them.
+void requireConsistent(const Job& job, bool skeletal) {
+  const Test& test = job.test;
+  moduleFromBytes(asBytes(test.module));
+  if (skeletal) return;
+  const std::uint64_t rowWords = std::uint64_t{std::max(test.invocations, 1U)} * test.stride;
+  if (test.workgroupSize == 0 || test.stride == 0 || rowWords > test.input.size() ||
+      rowWords > test.expected.size()) {
+    throw InputError("the test's sizes do not fit its buffers");
+  }
+  // They become a program's arguments.
+  for (const std::string& step : job.passes) {
+    if (std::ranges::count(optimiserSteps(), step) == 0)
+      throw InputError("'{}' is not a step of the optimiser", step);
+  }
+}
+
+}  // namespace
+
+nlohmann::json recordOf(const Finding& finding) {
+  nlohmann::json record = finding;
+  record["format"] = Finding::kFormat;
+  record["fault"]["circumstance"] = finding.fault.circumstance;
+  record["marks"] = finding.trigger.needed.names();
+  record["present"] = finding.trigger.present.names();
+  record["extent"] = finding.trigger.extent;
+  if (finding.divergence) record["divergence"] = *finding.divergence;
+  for (const Job& job : finding.earlier)
+    record["earlier"].push_back({{"job", job}, {"module", job.test.module}});
+  return record;
+}
+
+Finding findingFrom(const nlohmann::json& record, std::string_view module) {
+  const nlohmann::json& format = record.at("format");
+  if (format != 1 && format != Finding::kFormat) {
+    throw InputError("it is in format {}, and this cfgsmith reads formats up to {}", dumped(format),
+                     Finding::kFormat);
+  }
+  auto finding = record.get<Finding>();
+  if (finding.source.recipe.functions.empty()) throw InputError("it has no graph");
+  finding.job.test.module = moduleFromBytes(module);
+  requireConsistent(finding.job, finding.skeletal);
+  finding.fault.circumstance = record["fault"].value("circumstance", Fault::Circumstance::None);
+  finding.trigger.needed = CaseTags::named(record.at("marks"));
+  finding.trigger.present = CaseTags::named(record.value("present", record["marks"]));
+  finding.trigger.extent = record.value("extent", Trigger::Extent::Unmeasured);
+  if (record.contains("divergence")) finding.divergence = record["divergence"].get<Divergence>();
+  for (const nlohmann::json& entry : record.value("earlier", nlohmann::json::array())) {
+    Job& job = finding.earlier.emplace_back(entry.at("job").get<Job>());
+    entry.at("module").get_to(job.test.module);
+    requireConsistent(job, finding.skeletal);
+  }
+  return finding;
+}
+
+}  // namespace cfgsmith

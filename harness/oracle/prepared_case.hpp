@@ -1,0 +1,41 @@
+#pragma once
+
+#include "corpus/finding.hpp"
+#include "harness/execution/discovery.hpp"
+#include "harness/oracle/expectation.hpp"
+#include "harness/oracle/verdict.hpp"
+
+namespace cfgsmith {
+
+// A case in the forms that targets take, each made on first use. Its source must outlive it.
+class PreparedCase {
+ public:
+  explicit PreparedCase(const Case& source) : source_(source) {}
+  // From a stored job.
+  explicit PreparedCase(const Finding& finding);
+
+  const Job& skeletonJob();
+  const Job& testJob();
+  const Job& jobFor(const TargetInfo& target) {
+    return target.isValidator() ? skeletonJob() : testJob();
+  }
+  const Expectation& expectation();
+  [[nodiscard]] const Case& source() const { return source_; }
+
+  // The record of its fault on a target, with only the parts of the case that the target sees.
+  Finding findingOn(const TargetInfo& target, Fault fault);
+
+  std::optional<Verdict> clearance;  // A pass if its test may go to a driver.
+
+ private:
+  const Case& source_;
+  std::optional<Job> skeleton_;
+  std::optional<Job> test_;
+  std::optional<Program> program_;
+  std::optional<Expectation> expectation_;
+};
+
+// The parts of a case that the target sees.
+Case asSeenBy(const TargetInfo& target, Case source);
+
+}  // namespace cfgsmith

@@ -1,0 +1,45 @@
+#include "harness/oracle/replay.hpp"
+
+#include <re2/re2.h>
+
+namespace cfgsmith {
+namespace {
+
+constexpr int kRunsToPass = 3;
+constexpr int kRunsToPassIfFlaky = 60;
+
+// A rebuild moves every address, and a stripped driver's stack has nothing else.
+bool failsTheSameWay(const Fault& before, const Fault& now) {
+  static const RE2 kAddress(R"([^\s<]*\+0x[0-9a-f]+( < \S*\+0x[0-9a-f]+)?)", RE2::Latin1);
+  std::array signatures{before.signature, now.signature};
+  for (std::string& signature : signatures) RE2::Replace(&signature, kAddress, "@");
+  return before.kind == now.kind && signatures[0] == signatures[1];
+}
+
+}  // namespace
+
+Replay replay(Oracle& oracle, const TargetInfo& target, const Finding& finding) {
+  using enum Replay::Result;
+  if (finding.skeletal != target.isValidator() && !target.health->isRetired())
+    return {NotRun, Skip{"a validator's findings and a compiler's are different kinds of module"}};
+  PreparedCase prepared(finding);
+  const bool byChance = finding.flaky && finding.earlier.empty();
+  Verdict verdict;
+  for (int run = 0; run < (byChance ? kRunsToPassIfFlaky : kRunsToPass); ++run) {
+    const bool afresh = run == 0 || !finding.earlier.empty();
+    if (!afresh) verdict = oracle.look(target, prepared);
+    if (afresh || !verdict.passed()) {
+      Verdict confirmed = oracle.confirm(target, prepared, finding.earlier);
+      if (afresh || !confirmed.passed()) verdict = std::move(confirmed);
+    }
+    if (auto* fault = std::get_if<Fault>(&verdict)) {
+      if (finding.divergence && fault->trace == finding.fault.trace)
+        fault->message = finding.fault.message;
+      return {failsTheSameWay(finding.fault, *fault) ? StillFails : FailsOtherwise, verdict};
+    }
+    if (!verdict.rulesOut(finding.fault.kind)) return {NotRun, verdict};
+  }
+  return {Passes, verdict};
+}
+
+}  // namespace cfgsmith

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "corpus/finding.hpp"
+
+namespace cfgsmith {
+
+// A stored shell command runs only when it is named, so this names it.
+std::string commandToReplay(const std::filesystem::path& folder, const std::string& target);
+
+std::string readmeOf(const Finding& finding, const std::filesystem::path& folder);
+// For a case that is kept although it is no finding.
+std::string readmeOfCase(const Finding& kept, const std::string& why,
+                         const std::filesystem::path& folder);
+
+}  // namespace cfgsmith

@@ -1,0 +1,139 @@
+#include "harness/triage/attribution.hpp"
+
+#include "harness/reduce/removal.hpp"
+#include "harness/triage/experiment.hpp"
+
+namespace cfgsmith {
+namespace {
+
+constexpr double kCounterfactualPatience = 0.25;
+constexpr int kRunsToBeSteady = 4;
+
+std::vector<const Group*> lookAlikes(const std::vector<Group>& groups, const Finding& failure) {
+  const TargetId target = failure.targetId();
+  std::vector<const Group*> alike;
+  for (const Group& group : groups) {
+    if (group.hasSymptom(target, failure.fault) && group.standing != Standing::Fixed)
+      alike.push_back(&group);
+  }
+  return alike;
+}
+
+// Of the groups whose trigger the case has, the one that says most about it.
+const Group* likeliest(const std::vector<Group>& groups, const Finding& failure) {
+  const auto weight = [](const Group& group) {
+    return std::pair(group.trigger.isComplete(), group.trigger.needed.count());
+  };
+  const Group* best = nullptr;
+  for (const Group* group : lookAlikes(groups, failure)) {
+    if (group->trigger.isMeasured() && group->trigger.needed.within(failure.trigger.present) &&
+        (best == nullptr || weight(*group) > weight(*best)))
+      best = group;
+  }
+  return best;
+}
+
+const Group* flakyLookAlike(const std::vector<Group>& groups, const Suspect& suspect) {
+  const std::vector<const Group*> alike = lookAlikes(groups, suspect.finding);
+  const auto flaky = std::ranges::find_if(alike, &Group::flaky);
+  return flaky == alike.end() || suspect.steady ? nullptr : *flaky;
+}
+
+struct Variant {
+  Case source;
+  CaseTags tags;
+};
+
+// Cases that have none of the triggers. Another bug may share any one ingredient with a known one,
+// so each is taken out in turn, and every variant stays that keeps something that the others lose.
+std::vector<Variant> counterfactuals(const Finding& failure, std::vector<CaseTags> triggers,
+                                     const Deadline& deadline) {
+  constexpr std::size_t kMostVariants = 4;
+  const Admissible admissible = admissibleFor(failure);
+  // A trigger with no tags cannot be taken out.
+  std::erase_if(triggers, [](const CaseTags& trigger) { return trigger.empty(); });
+  const auto triggerIn = [&](const Variant& variant) {
+    return std::ranges::find_if(
+        triggers, [&](const CaseTags& trigger) { return trigger.within(variant.tags); });
+  };
+  const CaseTags& original = failure.trigger.present;
+  std::vector<Variant> variants{{failure.source, original}};
+  if (triggerIn(variants[0]) == triggers.end()) return {};
+  // Taking one trigger out can bring in another, so the rounds are limited.
+  for (std::size_t round = 0; round < 2 * triggers.size(); ++round) {
+    std::vector<Variant> next;
+    for (Variant& variant : variants) {
+      const auto trigger = triggerIn(variant);
+      if (trigger == triggers.end()) {
+        next.push_back(std::move(variant));
+        continue;
+      }
+      for (const CaseTags& tag : trigger->singles()) {
+        for (Case& rest : without(variant.source, tag, admissible, deadline)) {
+          const CaseTags tags = CaseTags::of(rest);
+          next.push_back({std::move(rest), tags});
+        }
+      }
+    }
+    std::ranges::stable_sort(next, std::greater(), [&](const Variant& variant) {
+      return (variant.tags & original).count();
+    });
+    variants.clear();
+    for (Variant& variant : next) {
+      const auto keepsAsMuch = [&](const Variant& kept) {
+        return (variant.tags & original).within(kept.tags);
+      };
+      if (variants.size() < kMostVariants && std::ranges::none_of(variants, keepsAsMuch))
+        variants.push_back(std::move(variant));
+    }
+  }
+  std::erase_if(variants, [&](const Variant& v) { return triggerIn(v) != triggers.end(); });
+  return variants;
+}
+
+}  // namespace
+
+std::vector<CaseTags> knownTriggers(const std::vector<Group>& groups, const Finding& failure) {
+  std::vector<CaseTags> triggers;
+  for (const Group* group : lookAlikes(groups, failure)) {
+    if (group->trigger.isMeasured()) triggers.push_back(group->trigger.needed);
+  }
+  return triggers;
+}
+
+bool mayBeKnown(const std::vector<Group>& groups, const Suspect& suspect) {
+  return likeliest(groups, suspect.finding) != nullptr ||
+         flakyLookAlike(groups, suspect) != nullptr;
+}
+
+Resolution attribute(Oracle& oracle, const TargetInfo& target, const std::vector<Group>& groups,
+                     const Suspect& suspect) {
+  const Finding& failure = suspect.finding;
+  Experiment experiment(oracle, target, failure.fault,
+                        oracle.patienceFor(target, kCounterfactualPatience));
+  const auto resolved = [&](auto result) -> Resolution {
+    if (experiment.wasCutShort || oracle.stop.passed()) return {};
+    return {std::move(result), std::move(experiment.otherFaults), experiment.runs};
+  };
+  Suspect open = suspect;
+  if (const Group* group = likeliest(groups, failure)) {
+    for (const Variant& variant :
+         counterfactuals(failure, knownTriggers(groups, failure), oracle.stop)) {
+      if (experiment(variant.source) != Reaction::Fails) continue;
+      open.finding = PreparedCase(variant.source).findingOn(target, failure.fault);
+      return resolved(Resolution::Open{std::move(open)});
+    }
+    return resolved(Resolution::Explained{group->folder});
+  }
+  // A flaky bug's trigger cannot be measured. What speaks for it is that this case is flaky too.
+  if (const Group* group = flakyLookAlike(groups, suspect)) {
+    for (int run = 0; run < kRunsToBeSteady; ++run) {
+      if (experiment(failure.source) == Reaction::Passes)
+        return resolved(Resolution::Explained{group->folder});
+    }
+    open.steady = true;
+  }
+  return resolved(Resolution::Open{std::move(open)});
+}
+
+}  // namespace cfgsmith

@@ -1,0 +1,109 @@
+#include "harness/triage/baseline.hpp"
+
+#include <set>
+
+#include "harness/triage/grouping.hpp"
+
+namespace cfgsmith {
+namespace {
+
+// The target itself, or a newcomer that may be its next build, since that usually has a new path.
+const TargetInfo* heirOf(const TargetId& old, const std::vector<TargetInfo>& targets,
+                         const std::map<std::string, TargetRecord>& before) {
+  const auto itself = std::ranges::find(targets, old, &TargetInfo::id);
+  if (itself != targets.end()) return &*itself;
+  for (const TargetInfo& target : targets) {
+    const auto record = before.find(target.name);
+    const bool isNewcomer = record == before.end() || !record->second.asked ||
+                            TargetId::of(target.name, record->second.version) != target.id();
+    // Nothing says what a command runs, so any new one may be.
+    const bool isAlike = target.id().product == old.product ||
+                         (isShellCommand(old.name) && isShellCommand(target.name));
+    if (isNewcomer && isAlike) return &target;
+  }
+  return nullptr;
+}
+
+void retarget(Finding& finding, const TargetInfo& target) {
+  finding.target = target.name;
+  finding.targetVersion = target.description.version;
+}
+
+}  // namespace
+
+void inherit(Store& store, const Store& baseline, const std::vector<TargetInfo>& targets,
+             bool withSuspects) {
+  std::set<std::string> unchanged;
+  for (const TargetInfo& target : targets) {
+    const auto record = baseline.state.targets.find(target.name);
+    if (record != baseline.state.targets.end() && isPinnedByBuild(target) &&
+        record->second.build == store.state.targets.at(target.name).build)
+      unchanged.insert(target.name);
+  }
+  for (const auto& [name, record] : baseline.state.targets)
+    store.state.targets.emplace(name, TargetRecord{record.version, record.build, false});
+  for (Group group : baseline.state.groups) {
+    const Group* const own = store.state.groupNamed(group.folder);
+    if (own != nullptr && own->inBaseline) continue;
+    const Finding finding = Finding::load(baseline.folderOf(group));
+    if (group.standing != Standing::Fixed) group.standing = Standing::StillFailing;
+    group.inBaseline = group.standing;
+    group.rerun = false;
+    // On the build that a trigger was measured on, one more night is only more of the same search.
+    group.frozen |= group.trigger.isComplete() ||
+                    (group.trigger.isMeasured() && !unchanged.contains(group.target.name));
+    group.count = group.chances = 0;
+    group.foundAfter = 0;
+    fileGroup(store, std::move(group), finding);
+  }
+  for (const auto& [id, suspect] : baseline.state.suspects) {
+    if (withSuspects) store.state.addSuspect({suspect.finding, 0, true});
+  }
+}
+
+std::vector<Rerun> planReruns(CampaignState& state, const std::vector<TargetInfo>& targets,
+                              const std::map<std::string, TargetRecord>& before) {
+  for (auto& [id, suspect] : state.suspects) {
+    const TargetId old = suspect.finding.targetId();
+    const TargetInfo* const heir = heirOf(old, targets, before);
+    if (heir == nullptr || heir->health->isRetired() || heir->id() == old ||
+        heir->id().product != old.product)
+      continue;
+    retarget(suspect.finding, *heir);
+    suspect.stale = true;
+  }
+  std::vector<Rerun> reruns;
+  for (const Group& group : state.groups) {
+    const TargetInfo* const heir = heirOf(group.target, targets, before);
+    if (heir != nullptr && !heir->health->isRetired() &&
+        (!group.rerun || heir->id() != group.target))
+      reruns.push_back({group.folder, heir});
+  }
+  return reruns;
+}
+
+void concludeRerun(Store& store, const Rerun& rerun, const Replay& replay) {
+  using enum Replay::Result;
+  Group& group = *store.state.groupNamed(rerun.group);
+  const TargetInfo& target = *rerun.target;
+  // Another command takes over only what it is seen to have.
+  const bool isSameProduct = target.id().product == group.target.product;
+  if (!isSameProduct && replay.result != StillFails) return;
+  Finding finding = Finding::load(store.folderOf(group));
+  retarget(finding, target);
+  group.target = target.id();
+  group.rerun = replay.result == StillFails || replay.result == Passes;
+  if (replay.result == Passes) group.standing = Standing::Fixed;
+  if (replay.result == FailsOtherwise) {
+    const Finding other = PreparedCase(finding.source).findingOn(target, *replay.verdict.fault());
+    store.state.addSuspect({other, 0});
+  }
+  if (replay.result != StillFails) return;
+  if (group.standing == Standing::Fixed) group.standing = Standing::Regression;
+  if (finding.fault.trace != replay.verdict.fault()->trace) finding.divergence.reset();
+  group.fault = finding.fault = *replay.verdict.fault();
+  group.fault.trace = {};
+  saveGroup(store, group, std::move(finding));
+}
+
+}  // namespace cfgsmith

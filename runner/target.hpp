@@ -1,0 +1,85 @@
+// The one interface to everything under test. Each target runs inside a worker process.
+#pragma once
+
+#include <functional>
+
+#include "emit/test.hpp"
+
+namespace cfgsmith {
+
+// What a target is given.
+struct Job {
+  Test test;  // For a validator, only the module: a skeleton.
+  std::vector<std::string> passes;
+};
+
+enum class TargetRole : std::uint8_t {
+  Validator,    // Given skeletons, valid or not.
+  Executor,     // Runs tests.
+  Compiler,     // Only compiles them, or checks its own result.
+  Transformer,  // Returns another module, which must be valid and mean the same.
+};
+
+// Within llvmpipe's limit of 80 levels, with room for those that it adds itself.
+inline constexpr std::uint32_t kDeepestSafeNesting = 60;
+
+// What a target can take. It is not sent any other test.
+struct Capabilities {
+  Features lacks;
+  SpirvVersion newestSpirv = kNewestSpirv;
+  std::uint32_t deepestNesting = ~0U;
+  bool takesPasses = false;
+};
+
+struct Description {
+  TargetRole role = TargetRole::Validator;
+  std::string version;  // For a driver, the device's name comes first, up to a comma.
+  Capabilities capabilities;
+  bool hardware = false;      // It is a real device, or may be.
+  std::uint32_t devices = 1;  // That its driver offers.
+};
+
+// What a target is doing, in case it never finishes.
+struct Stage {
+  enum class Actor : std::uint8_t { Compiler, Device, Cfgsmith };
+
+  std::string activity;
+  Actor actor = Actor::Compiler;
+};
+
+struct Outcome {
+  enum class Status : std::uint8_t {
+    Done,
+    OnlyCompiled,
+    Skipped,
+    Rejected,
+    Mismatch,
+    BadOutput,
+    Crashed,
+    Killed,  // Perhaps from outside.
+    OutOfMemory,
+    TimedOut,
+    DeviceLost,
+    Unavailable,  // It could not be started.
+    OurMistake,   // What it was given is at fault.
+  };
+
+  Status status = Status::Done;
+  std::string message;
+  std::string signature;  // What identifies the failure, if the target can tell.
+  Stage stage;
+  bool vague = false;  // The message says nothing of the cause.
+  Words words;         // An executor's trace, or a transformer's module.
+};
+
+class Target {
+ public:
+  virtual ~Target() = default;
+  [[nodiscard]] virtual Description describe() const = 0;
+  virtual Outcome run(const Job& job) = 0;
+
+  // Called before each stage of a job.
+  std::function<void(const Stage&)> announce = [](const Stage&) {};
+};
+
+}  // namespace cfgsmith
