@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(cfgsmith VERSION 0.2.0 LANGUAGES C CXX
+project(cfgsmith VERSION 0.3.0 LANGUAGES C CXX
   DESCRIPTION "A control-flow fuzzer for SPIR-V compilers")
 
 option(CFGSMITH_TESTS "Build the tests" ON)

@@ -14,5 +14,5 @@ shift
 status=0
 srun "${CFGSMITH:-cfgsmith}" fuzz --out "$night/shard-$SLURM_ARRAY_TASK_ID" \
   --shard "$SLURM_ARRAY_TASK_ID/$SLURM_ARRAY_TASK_COUNT" --jobs "${SLURM_CPUS_PER_TASK:-1}" "$@" || status=$?
-# New findings fail the merge, not the shard.
-((status <= 1))
+# New findings and untriaged failures fail the merge, not the shard.
+((status <= 1 || status == 3))

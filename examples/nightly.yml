@@ -1,5 +1,6 @@
-# A GitHub Actions workflow for a runner that has cfgsmith and the driver installed. It fails only
-# on groups that last night did not have and that known-issues.txt does not list.
+# A GitHub Actions workflow for a runner that has cfgsmith and the driver installed. It fails on
+# groups that last night did not have and that known-issues.txt does not list, and on a night that
+# did not test the driver.
 name: cfgsmith
 on:
   schedule:
