@@ -102,12 +102,9 @@ class Process::Running {
 
   ~Running() { stop(); }
 
-  bool send(std::string_view bytes, const Deadline& deadline) {
-    outbox_ = bytes;
-    written_.reset();
-    asio::async_write(*channel_, asio::buffer(outbox_),
-                      [this](ErrorCode error, std::size_t) { written_ = !error; });
-    return await([&] { return written_.has_value(); }, deadline) && written_.value_or(false);
+  void send(std::string bytes) {
+    const auto kept = std::make_shared<std::string>(std::move(bytes));
+    asio::async_write(*channel_, asio::buffer(*kept), [kept](ErrorCode, std::size_t) {});
   }
 
   std::optional<std::string> receive(std::size_t count, const Deadline& deadline) {
@@ -186,8 +183,6 @@ class Process::Running {
   Chunk outputChunk_;
   Chunk channelChunk_;
   std::string inbox_;
-  std::string outbox_;
-  std::optional<bool> written_;
   bool channelClosed_ = false;
   bool exited_ = false;
   bool stopped_ = false;
@@ -209,9 +204,7 @@ Process::Process(const std::vector<std::string>& command, Group group,
 
 Process::~Process() = default;
 
-bool Process::send(std::string_view bytes, const Deadline& deadline) {
-  return running_->send(bytes, deadline);
-}
+void Process::send(std::string bytes) { running_->send(std::move(bytes)); }
 std::optional<std::string> Process::receive(std::size_t count, const Deadline& deadline) {
   return running_->receive(count, deadline);
 }

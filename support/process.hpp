@@ -40,8 +40,9 @@ class Process {
                    std::optional<std::uint64_t> memoryLimit = {});
   ~Process();
 
-  // These wait, collecting its output. They fail if it ends first, or at the deadline.
-  bool send(std::string_view bytes, const Deadline& deadline);
+  // What does not fit at once goes during the next wait, so await an answer before sending more.
+  void send(std::string bytes);
+  // Waits, collecting its output. It fails if the process ends first, or at the deadline.
   std::optional<std::string> receive(std::size_t count, const Deadline& deadline);
   // Waits until it ends, killing it at the deadline.
   ProcessEnd finish(const Deadline& deadline);

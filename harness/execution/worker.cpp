@@ -65,7 +65,7 @@ Description Worker::description(const Deadline& stop) {
   Message reply = start(stop);
   const Deadline deadline = stop.orAfter(kStartLimit);
   if (process_) {
-    process_->send(frameOf(DescribeYourself()), deadline);
+    process_->send(frameOf(DescribeYourself()));
     reply = awaitReply(deadline);
   }
   auto* const description = std::get_if<Description>(&reply);
@@ -88,8 +88,8 @@ Outcome Worker::run(const Job& job, Seconds timeLimit, const Deadline& stop, boo
   std::string frames = frameOf(job);
   if (std::exchange(namesFrames_, nameFrames) != nameFrames)
     frames.insert(0, frameOf(NameFrames{nameFrames}));
-  // If this fails, the wait for a reply finds out why.
-  process_->send(frames, running);
+  finishedBytes_ += frames.size();
+  process_->send(std::move(frames));
   Message reply = awaitReply(running);
   lastTime_ = Clock::now() - sent;
   if (!std::holds_alternative<Outcome>(reply)) {
@@ -103,7 +103,6 @@ Outcome Worker::run(const Job& job, Seconds timeLimit, const Deadline& stop, boo
   if (outcome.status != Skipped)
     usualTime_ = usualTime_ == Seconds() ? lastTime_ : usualTime_ + (lastTime_ - usualTime_) / 8;
   finished_.push_back(job);
-  finishedBytes_ += frames.size();
   return outcome;
 }
 

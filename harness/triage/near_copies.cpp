@@ -65,28 +65,15 @@ std::size_t shortfall(const Graph& copy, const Graph& original) {
   return static_cast<std::size_t>(std::ranges::count(fewer, true));
 }
 
-// A rare set of traits is seldom grown, so it is carried away from the start by edits.
-Graph graphWith(TraitSet traits, const Graph& start, const Admissible& admissible, Random& random) {
-  constexpr int kDraws = 300;
-  const auto fits = [&](const Graph& graph) {
-    return (traits & ~traitsOf(graph)).none() && admissible(graph);
-  };
+std::optional<Graph> graphWith(TraitSet traits, const Admissible& admissible, Random& random) {
+  constexpr int kDraws = 2000;
   for (int draw = 0; draw < kDraws; ++draw) {
-    const BlockId size = random.between(2, 6 + draw / 20);
+    const BlockId size = random.between(2, std::min(6 + draw / 20, 18));
     Graph graph = grow(size, Policy::draw({}, size, random), random);
     if (random.oneIn(3)) editSome(graph, random);
-    if (fits(graph)) return graph;
+    if ((traits & ~traitsOf(graph)).none() && admissible(graph)) return graph;
   }
-  Graph graph = start;
-  for (std::uint32_t steps = random.between(30, 200); steps > 0; --steps) {
-    Graph changed = graph;
-    const std::uint32_t way = random.below(6);
-    if (way == 0) addBlock(changed, random);
-    if (way == 1 && graph.size() > 1) removeSomehow(changed, random.below(graph.size()), random);
-    if (way > 1) editSome(changed, random);
-    if (fits(changed)) graph = std::move(changed);
-  }
-  return graph;
+  return std::nullopt;
 }
 
 }  // namespace
@@ -147,11 +134,12 @@ std::optional<NearCopy> caseWith(const CaseTags& tags, const Case& reduced, bool
   const Features wanted =
       tags.features().bits() | (withFeatures ? reduced.recipe.features.bits() : 0);
   for (int round = 0; round < kGraphs; ++round) {
-    const Graph graph = graphWith(tags.traits(), reduced.recipe.subject(), admissible, random);
+    const std::optional<Graph> graph = graphWith(tags.traits(), admissible, random);
+    if (!graph) break;
     for (int seed = 0; seed < kSeeds; ++seed) {
       const Features extra = withFeatures ? Features::draw(random, true) : Features();
       const Case drawn{
-          Recipe::of(graph, wanted.bits() | extra.bits(), reduced.recipe.version, random.next()),
+          Recipe::of(*graph, wanted.bits() | extra.bits(), reduced.recipe.version, random.next()),
           reduced.passes};
       const CaseTags has = CaseTags::of(drawn);
       if (tags.within(has)) return NearCopy{drawn, has};

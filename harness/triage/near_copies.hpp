@@ -13,8 +13,8 @@ struct NearCopy {
 // Copies of about its size that lack some of its tags, the nearest first.
 std::vector<NearCopy> nearCopies(const Case& reduced, const Admissible& admissible);
 
-// A random case with these tags, as unlike the reduced one as can be found. It has its passes and,
-// if `withFeatures`, its features and some more.
+// A random case with these tags, unless they are too rare. It has the reduced case's passes and, if
+// `withFeatures`, its features and some more.
 std::optional<NearCopy> caseWith(const CaseTags& tags, const Case& reduced, bool withFeatures,
                                  const Admissible& admissible, Random& random);
 

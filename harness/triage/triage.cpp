@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <bit>
+
 #include "harness/oracle/health_check.hpp"
 #include "harness/triage/attribution.hpp"
 #include "harness/triage/grouping.hpp"
@@ -13,10 +15,11 @@ namespace {
 
 using enum TriageTask::Purpose;
 
-// A run of the search earns one credit, so audits get a fifth of a long campaign's runs.
+// A run of the search earns one credit, so audits get at most a fifth of the runs.
 constexpr std::int64_t kCreditsPerAuditRun = 4;
 constexpr std::int64_t kFirstCredit = 400 * kCreditsPerAuditRun;
 constexpr std::int64_t kAuditDeposit = 100 * kCreditsPerAuditRun;
+constexpr std::uint64_t kAuditsPerDoubling = 2;
 // A machine may stall, or kill a process, once or twice in a night.
 constexpr int kDoubtfulFaultsToBelieve = 3;
 
@@ -139,6 +142,10 @@ void Triage::planAudits(std::vector<TriageTask>& tasks) {
   for (const auto& [audits, group] : order) {
     TriageTask& task = auditable_.at(group);
     Account& account = accounts_[task.target];
+    // What many audits have not found is rare, so they thin out.
+    const Group* const audited = state_.groupNamed(group);
+    if (audited == nullptr || audits >= kAuditsPerDoubling * std::bit_width(audited->count))
+      continue;
     if (account.credit <= 0 || targets_[task.target].health->isRetired()) continue;
     account.credit -= kAuditDeposit;
     ++audits_[group];

@@ -152,10 +152,11 @@ class TriggerFinder {
 
   Reaction reactionToAnyWith(const CaseTags& tags, bool withFeatures) {
     constexpr int kDraws = 6;
-    for (int draw = 0; draw < kDraws && !search_.deadline.passed(); ++draw) {
+    for (int draw = 0; draw < kDraws && !search_.deadline.passed() && tags != tooRare_; ++draw) {
       const auto other = caseWith(tags, reduced_, withFeatures, search_.admissible, random_);
-      if (!other) break;
-      if (!hasAnotherTrigger(*other)) return reactionTo(*other);
+      if (!other && std::exchange(seldom_, tags) == tags) tooRare_ = tags;
+      if (other) seldom_.reset();
+      if (other && !hasAnotherTrigger(*other)) return reactionTo(*other);
     }
     return Reaction::Unclear;
   }
@@ -190,6 +191,9 @@ class TriggerFinder {
   CaseTags present_;
   CaseTags needed_;
   std::optional<CaseTags> sufficient_;
+  // No case with these tags could be drawn: once, and twice in a row.
+  std::optional<CaseTags> seldom_;
+  std::optional<CaseTags> tooRare_;
   std::map<std::string, bool> innocent_;
   std::vector<NearCopy> copies_;
   std::vector<std::optional<Reaction>> reactions_;
