@@ -35,8 +35,8 @@ std::optional<std::string> bugOf(Oracle& oracle, const TargetInfo& target, const
                                  std::vector<Group>& groups, const Deadline& end) {
   Resolution resolution = attribute(oracle, target, groups, suspect);
   if (const auto* open = resolution.as<Resolution::Open>())
-    resolution = investigate(oracle, target, open->suspect,
-                             knownTriggers(groups, open->suspect.finding), true, end);
+    resolution =
+        investigate(oracle, target, open->suspect, knownTriggers(groups, open->suspect), true, end);
   if (const auto* explained = resolution.as<Resolution::Explained>()) return explained->group;
   const auto* found = resolution.as<Resolution::Found>();
   if (found == nullptr || !found->reduced) return std::nullopt;

@@ -45,12 +45,22 @@ struct Group {
 // A failure that is in no group yet. It is stored, so that stopping a campaign loses none.
 struct Suspect {
   Finding finding;
-  std::uint64_t count = 1;  // 0 if it turned up outside the search.
-  bool stale = false;       // The target has since been rebuilt, or has broken down.
+  std::uint64_t count = 1;    // 0 if it turned up outside the search.
+  bool stale = false;         // The target has since been rebuilt, or has broken down.
+  bool passedBefore = false;  // On an earlier build, so no bug of that build explains it.
 
   // What this run has learnt of it, so that no step is taken twice.
-  bool confirmed = false;  // Its symptom is that of a fresh worker and a full wait.
-  bool steady = false;     // It fails every time.
+  bool confirmed = false;   // Its symptom is that of a fresh worker and a full wait.
+  bool attributed = false;  // It has been tried without the known triggers.
+  bool steady = false;      // It fails every time.
+};
+
+// A case that passed, kept to be rerun on the target's later builds.
+struct Control {
+  TargetId target;
+  Case source;
+  CaseTags tags;
+  std::uint64_t checksum = 0;  // Of the test that it was.
 };
 
 // Stored by number.
@@ -98,6 +108,7 @@ struct CampaignState {
 
   std::vector<Group> groups;
   std::map<std::uint64_t, Suspect> suspects;  // By a number that is never used twice in a run.
+  std::vector<Control> controls;
   std::map<std::string, TargetRecord> targets;
   std::vector<Problem> problems;
   std::map<TallyKey, std::uint64_t> tallies;

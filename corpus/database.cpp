@@ -107,7 +107,15 @@ class Database::Tables {
                                     absl::HexStringToBytes(row.text("module")));
       suspect.count = row.number("count");
       suspect.stale = row.number<bool>("stale");
+      suspect.passedBefore = row.number<bool>("passed_before");
       writtenSuspects_[state.lastSuspect] = suspect.stale;
+    });
+    select("controls", [&](const Row& row) {
+      Control& control = state.controls.emplace_back();
+      control.target = {row.text("target"), row.text("product")};
+      control.source = caseFrom(nlohmann::json::parse(row.text("source")));
+      control.tags = row.tags("tags");
+      control.checksum = row.number("checksum");
     });
     select("problems", [&](const Row& row) {
       state.problems.push_back({row.text("subject"), row.text("text")});
@@ -140,6 +148,7 @@ class Database::Tables {
       sqlite_.exec(fmt::format("DELETE FROM {}", table));
     for (const Group& group : state.groups) writeGroup(group);
     writeSuspects(state.suspects);
+    writeControls(state.controls);
     for (const auto& [name, record] : state.targets)
       insert("versions", name, record.version, record.build, int{record.asked});
     for (const Problem& problem : state.problems) insert("problems", problem.subject, problem.text);
@@ -184,8 +193,21 @@ class Database::Tables {
     for (const auto& [id, suspect] : suspects) {
       if (!writtenSuspects_.emplace(id, suspect.stale).second) continue;
       insert("suspects", stored(id), stored(suspect.count), int{suspect.stale},
-             dumped(recordOf(suspect.finding)),
+             int{suspect.passedBefore}, dumped(recordOf(suspect.finding)),
              absl::BytesToHexString(std::string(asBytes(suspect.finding.job.test.module))));
+    }
+  }
+
+  // They soon stop changing.
+  void writeControls(const std::vector<Control>& controls) {
+    std::vector<std::pair<std::string, std::uint64_t>> now;
+    now.reserve(controls.size());
+    for (const Control& control : controls) now.emplace_back(control.target.name, control.checksum);
+    if (std::exchange(writtenControls_, now) == now) return;
+    sqlite_.exec("DELETE FROM controls");
+    for (const Control& control : controls) {
+      insert("controls", control.target.name, control.target.product,
+             dumped(recordOf(control.source)), control.tags.text(), stored(control.checksum));
     }
   }
 
@@ -212,6 +234,7 @@ class Database::Tables {
   SQLite::Database sqlite_;
   std::map<std::string, std::unique_ptr<SQLite::Statement>> inserts_;
   decltype(CampaignState::traitSets) writtenTraitSets_;
+  std::optional<std::vector<std::pair<std::string, std::uint64_t>>> writtenControls_;
   std::map<std::uint64_t, bool> writtenSuspects_;  // With whether each was stale.
 };
 

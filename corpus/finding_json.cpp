@@ -44,6 +44,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, target, targetVersion, skeletal, sou
 
 namespace {
 
+// They become a program's arguments.
+void requireKnownSteps(const std::vector<std::string>& passes) {
+  for (const std::string& step : passes) {
+    if (std::ranges::count(optimiserSteps(), step) == 0)
+      throw InputError("'{}' is not a step of the optimiser", step);
+  }
+}
+
 // A driver reads and writes by these sizes, so a damaged file must not get past them.
 void requireConsistent(const Job& job, bool skeletal) {
   const Test& test = job.test;
@@ -54,11 +62,7 @@ void requireConsistent(const Job& job, bool skeletal) {
       rowWords > test.expected.size()) {
     throw InputError("the test's sizes do not fit its buffers");
   }
-  // They become a program's arguments.
-  for (const std::string& step : job.passes) {
-    if (std::ranges::count(optimiserSteps(), step) == 0)
-      throw InputError("'{}' is not a step of the optimiser", step);
-  }
+  requireKnownSteps(job.passes);
 }
 
 }  // namespace
@@ -76,6 +80,15 @@ nlohmann::json recordOf(const Finding& finding) {
   return record;
 }
 
+nlohmann::json recordOf(const Case& source) { return source; }
+
+Case caseFrom(const nlohmann::json& record) {
+  auto source = record.get<Case>();
+  if (source.recipe.functions.empty()) throw InputError("it has no graph");
+  requireKnownSteps(source.passes);
+  return source;
+}
+
 Finding findingFrom(const nlohmann::json& record, std::string_view module) {
   const nlohmann::json& format = record.at("format");
   if (format != 1 && format != Finding::kFormat) {
@@ -83,7 +96,7 @@ Finding findingFrom(const nlohmann::json& record, std::string_view module) {
                      Finding::kFormat);
   }
   auto finding = record.get<Finding>();
-  if (finding.source.recipe.functions.empty()) throw InputError("it has no graph");
+  finding.source = caseFrom(record["source"]);
   finding.job.test.module = moduleFromBytes(module);
   requireConsistent(finding.job, finding.skeletal);
   finding.fault.circumstance = record["fault"].value("circumstance", Fault::Circumstance::None);

@@ -12,6 +12,9 @@ nlohmann::json recordOf(const Finding& finding);
 // Reads every released format. Throws if the record is damaged.
 Finding findingFrom(const nlohmann::json& record, std::string_view module);
 
+nlohmann::json recordOf(const Case& source);
+Case caseFrom(const nlohmann::json& record);
+
 // A path need not be UTF-8.
 inline std::string dumped(const nlohmann::json& value) {
   return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);

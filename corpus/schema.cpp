@@ -22,7 +22,9 @@ constexpr std::array<const char*, Database::kFormat> kMigrations{
   CREATE TABLE progress (stream TEXT PRIMARY KEY, done INTEGER);
 )",
     R"(
-  CREATE TABLE suspects (id INTEGER PRIMARY KEY, count INTEGER, stale INTEGER, record TEXT, module TEXT);
+  CREATE TABLE suspects (id INTEGER PRIMARY KEY, count INTEGER, stale INTEGER, passed_before INTEGER,
+    record TEXT, module TEXT);
+  CREATE TABLE controls (target TEXT, product TEXT, source TEXT, tags TEXT, checksum INTEGER);
   CREATE TABLE problems (subject TEXT, text TEXT);
   ALTER TABLE groups ADD product TEXT;
   ALTER TABLE groups ADD present TEXT;

@@ -10,6 +10,7 @@
 #include <mutex>
 
 #include "harness/campaign/oracle_pool.hpp"
+#include "harness/campaign/recheck.hpp"
 #include "harness/campaign/resumption.hpp"
 #include "harness/campaign/search.hpp"
 #include "harness/oracle/health_check.hpp"
@@ -88,14 +89,7 @@ class Campaign {
     for (std::size_t index = 0; index < targets_.size(); ++index)
       fileCrashOnEverything(targets_[index], trivial[index]);
 
-    const std::vector<Rerun> reruns = planReruns(state_, targets_, before);
-    std::vector<Replay> replays(reruns.size());
-    oracles_.forEach(reruns.size(), [&](Oracle& oracle, std::size_t index) {
-      const Group& group = *state_.groupNamed(reruns[index].group);
-      replays[index] = replay(oracle, *reruns[index].target, Finding::load(store_.folderOf(group)));
-    });
-    for (std::size_t index = 0; index < reruns.size(); ++index)
-      concludeRerun(store_, reruns[index], replays[index]);
+    recheck(store_, oracles_, targets_, before);
     commit();
   }
 
@@ -162,6 +156,8 @@ class Campaign {
   }
 
   void end() {
+    if (options_.count && casesLeft() > 0)
+      options_.onNews(fmt::format("It ended {} graphs short of the count.", casesLeft()));
     oracles_.forEach(targets_.size(), [&](Oracle& oracle, std::size_t index) {
       if (!targets_[index].health->lastPassed()) checkHealth(oracle, targets_[index]);
     });

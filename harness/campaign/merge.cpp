@@ -1,6 +1,7 @@
 #include "harness/campaign/merge.hpp"
 
 #include "harness/report/conclusion.hpp"
+#include "harness/triage/controls.hpp"
 #include "harness/triage/grouping.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -42,6 +43,15 @@ void absorb(Store& store, const Store& shard) {
   for (const Group& group : theirs.groups)
     fileGroup(store, group, Finding::load(shard.folderOf(group)));
   for (const auto& [id, suspect] : theirs.suspects) ours.addSuspect(suspect);
+  for (const Control& control : theirs.controls) {
+    const auto isAlike = [&](const Control& other) {
+      return other.target == control.target && other.checksum == control.checksum;
+    };
+    if (std::ranges::count(ours.controls, control.target, &Control::target) <
+            kMostControlsPerTarget &&
+        std::ranges::none_of(ours.controls, isAlike))
+      ours.controls.push_back(control);
+  }
   for (const auto& [key, count] : theirs.tallies) {
     const std::filesystem::path kept = shard.folderOf(key);
     if ((ours.tallies[key] += count) == count && isFindingFolder(kept))

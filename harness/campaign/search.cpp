@@ -4,20 +4,6 @@
 #include "harness/triage/tally.hpp"
 
 namespace cfgsmith {
-namespace {
-
-void learnFrom(const Attempt& attempt, const std::string& target, std::vector<Group>& groups) {
-  for (Group& group : groups) {
-    if (!group.trigger.needed.within(attempt.tags) || group.target.name != target ||
-        group.standing == Standing::Fixed || !group.rerun)
-      continue;
-    ++group.chances;
-    if (group.trigger.isComplete() && attempt.verdict.rulesOut(group.fault.kind))
-      group.trigger.extent = Trigger::Extent::Partial;
-  }
-}
-
-}  // namespace
 
 SearchResult searchOnce(Oracle& oracle, const CampaignOptions& options, const Triage& triage,
                         Scheduled scheduled, const Deadline& reductionEnd) {
@@ -67,8 +53,7 @@ void recordSearch(Store& store, const CampaignOptions& options, Triage& triage,
     if (!verdict.ran()) continue;
     ++state.totals.runs;
     ++state.tallies[TallyKey::of(target.name, Counted::Run)];
-    triage.noteRun(attempt.target);
-    learnFrom(attempt, target.name, state.groups);
+    triage.noteRun(attempt.target, scheduled.testCase, attempt.tags, verdict);
   }
 }
 

@@ -50,7 +50,7 @@ class Amber : public Tool {
 
 }  // namespace
 
-// Amber may crash as it tidies up after any of these, so they come before its exit status.
+// Amber may crash as it tidies up after any of these, and a pipe may lose its exit status.
 std::optional<Outcome> readAmberOutput(const Outcome& run) {
   const auto lineWith = [&](const char* pattern) {
     std::string line;
@@ -59,9 +59,6 @@ std::optional<Outcome> readAmberOutput(const Outcome& run) {
     return line;
   };
   const auto says = [&](const char* pattern) { return !lineWith(pattern).empty(); };
-  if (run.status == Done)
-    return says("Summary: 0 pass") ? std::optional(Outcome{Skipped, "Amber ran nothing"})
-                                   : std::nullopt;
   if (const std::string line = lineWith("Verifier failed"); !line.empty())
     return Outcome{Mismatch, line};
   if (says("vkWaitForFences Timeout"))
@@ -77,7 +74,10 @@ std::optional<Outcome> readAmberOutput(const Outcome& run) {
     return Outcome{Skipped, "Amber's own SPIRV-Tools refuse it"};
   if (says(R"(\.amber: \d+: unknown )"))
     return Outcome{OurMistake, "Amber cannot read the script\n" + run.message};
-  if (says(R"(vkCreate\w+ Fail)") && run.status == Rejected) return run;
+  if (run.status != Done && run.status != Rejected) return std::nullopt;
+  if (says(R"(vkCreate\w+ Fail)") || says("Summary: .* [1-9][0-9]* fail"))
+    return Outcome{Rejected, run.message};
+  if (says("Summary: 0 pass")) return Outcome{Skipped, "Amber ran nothing"};
   return std::nullopt;
 }
 

@@ -102,9 +102,11 @@ Outcome Tool::translation(const Test& test, Outcome outcome, const std::string& 
 }
 
 Outcome Tool::unlessDeclined(Outcome outcome) {
+  static const RE2 kAdmits("(?i)internal (compiler )?error|assertion", RE2::Latin1);
   static const RE2 kDeclines("(?i)(un|not (yet |currently )?)(supported|implemented)", RE2::Latin1);
   if (outcome.status == Outcome::Status::Rejected &&
-      RE2::PartialMatch(outcome.signature, kDeclines))
+      RE2::PartialMatch(outcome.signature, kDeclines) &&
+      !RE2::PartialMatch(outcome.message, kAdmits))
     return {Outcome::Status::Skipped, outcome.signature};
   return outcome;
 }

@@ -7,36 +7,37 @@ namespace cfgsmith {
 namespace {
 
 constexpr double kCounterfactualPatience = 0.25;
-constexpr int kRunsToBeSteady = 4;
+constexpr int kRunsToBeSteady = 8;
 
-std::vector<const Group*> lookAlikes(const std::vector<Group>& groups, const Finding& failure) {
-  const TargetId target = failure.targetId();
+std::vector<const Group*> lookAlikes(const std::vector<Group>& groups, const Suspect& suspect,
+                                     bool flaky) {
+  const TargetId target = suspect.finding.targetId();
   std::vector<const Group*> alike;
   for (const Group& group : groups) {
-    if (group.hasSymptom(target, failure.fault) && group.standing != Standing::Fixed)
+    const bool wasThereWhenItPassed =
+        suspect.passedBefore && !flaky && group.frozen && group.standing != Standing::Regression;
+    if (group.hasSymptom(target, suspect.finding.fault) && group.standing != Standing::Fixed &&
+        group.flaky == flaky && (flaky || group.trigger.isMeasured()) && !wasThereWhenItPassed)
       alike.push_back(&group);
   }
   return alike;
 }
 
-// Of the groups whose trigger the case has, the one that says most about it.
-const Group* likeliest(const std::vector<Group>& groups, const Finding& failure) {
+// Of the groups whose trigger the case has, the one that says most about it. A bug that fails too
+// seldom for its trigger to be measured may strike any case.
+const Group* likeliest(const std::vector<Group>& groups, const Suspect& suspect, bool flaky) {
   const auto weight = [](const Group& group) {
-    return std::pair(group.trigger.isComplete(), group.trigger.needed.count());
+    return std::tuple(group.trigger.isMeasured(), group.trigger.isComplete(),
+                      group.trigger.needed.count(), group.isNew());
   };
   const Group* best = nullptr;
-  for (const Group* group : lookAlikes(groups, failure)) {
-    if (group->trigger.isMeasured() && group->trigger.needed.within(failure.trigger.present) &&
+  for (const Group* group : lookAlikes(groups, suspect, flaky)) {
+    if ((!group->trigger.isMeasured() ||
+         group->trigger.needed.within(suspect.finding.trigger.present)) &&
         (best == nullptr || weight(*group) > weight(*best)))
       best = group;
   }
-  return best;
-}
-
-const Group* flakyLookAlike(const std::vector<Group>& groups, const Suspect& suspect) {
-  const std::vector<const Group*> alike = lookAlikes(groups, suspect.finding);
-  const auto flaky = std::ranges::find_if(alike, &Group::flaky);
-  return flaky == alike.end() || suspect.steady ? nullptr : *flaky;
+  return flaky && suspect.steady ? nullptr : best;
 }
 
 struct Variant {
@@ -93,17 +94,17 @@ std::vector<Variant> counterfactuals(const Finding& failure, std::vector<CaseTag
 
 }  // namespace
 
-std::vector<CaseTags> knownTriggers(const std::vector<Group>& groups, const Finding& failure) {
+std::vector<CaseTags> knownTriggers(const std::vector<Group>& groups, const Suspect& suspect) {
   std::vector<CaseTags> triggers;
-  for (const Group* group : lookAlikes(groups, failure)) {
-    if (group->trigger.isMeasured()) triggers.push_back(group->trigger.needed);
-  }
+  for (const Group* group : lookAlikes(groups, suspect, false))
+    triggers.push_back(group->trigger.needed);
   return triggers;
 }
 
 bool mayBeKnown(const std::vector<Group>& groups, const Suspect& suspect) {
-  return likeliest(groups, suspect.finding) != nullptr ||
-         flakyLookAlike(groups, suspect) != nullptr;
+  return (suspect.passedBefore && !suspect.attributed) ||
+         likeliest(groups, suspect, false) != nullptr ||
+         likeliest(groups, suspect, true) != nullptr;
 }
 
 Resolution attribute(Oracle& oracle, const TargetInfo& target, const std::vector<Group>& groups,
@@ -116,17 +117,21 @@ Resolution attribute(Oracle& oracle, const TargetInfo& target, const std::vector
     return {std::move(result), std::move(experiment.otherFaults), experiment.runs};
   };
   Suspect open = suspect;
-  if (const Group* group = likeliest(groups, failure)) {
-    for (const Variant& variant :
-         counterfactuals(failure, knownTriggers(groups, failure), oracle.stop)) {
-      if (experiment(variant.source) != Reaction::Fails) continue;
-      open.finding = PreparedCase(variant.source).findingOn(target, failure.fault);
-      return resolved(Resolution::Open{std::move(open)});
-    }
-    return resolved(Resolution::Explained{group->folder});
+  // Any known trigger is taken out first, or reduction could slide into its bug.
+  open.passedBefore = false;
+  const std::vector<CaseTags> triggers = knownTriggers(groups, open);
+  for (const Variant& variant : counterfactuals(failure, triggers, oracle.stop)) {
+    if (experiment(variant.source) != Reaction::Fails) continue;
+    open.finding = PreparedCase(variant.source).findingOn(target, failure.fault);
+    return resolved(Resolution::Open{std::move(open)});
   }
-  // A flaky bug's trigger cannot be measured. What speaks for it is that this case is flaky too.
-  if (const Group* group = flakyLookAlike(groups, suspect)) {
+  open.passedBefore = suspect.passedBefore;
+  open.attributed = true;
+  if (const Group* group = likeliest(groups, suspect, false))
+    return resolved(Resolution::Explained{group->folder});
+  // One run without a flaky bug's trigger says little. What speaks for it is that this case is
+  // flaky too.
+  if (const Group* group = likeliest(groups, suspect, true)) {
     for (int run = 0; run < kRunsToBeSteady; ++run) {
       if (experiment(failure.source) == Reaction::Passes)
         return resolved(Resolution::Explained{group->folder});

@@ -7,8 +7,8 @@
 
 namespace cfgsmith {
 
-// Of the bugs with this symptom that are not fixed.
-std::vector<CaseTags> knownTriggers(const std::vector<Group>& groups, const Finding& failure);
+// Of the steady bugs that could explain it.
+std::vector<CaseTags> knownTriggers(const std::vector<Group>& groups, const Suspect& suspect);
 
 // Whether attribute() has anything to try.
 bool mayBeKnown(const std::vector<Group>& groups, const Suspect& suspect);

@@ -7,7 +7,13 @@
 namespace cfgsmith {
 namespace {
 
-// The target itself, or a newcomer that may be its next build, since that usually has a new path.
+void retarget(Finding& finding, const TargetInfo& target) {
+  finding.target = target.name;
+  finding.targetVersion = target.description.version;
+}
+
+}  // namespace
+
 const TargetInfo* heirOf(const TargetId& old, const std::vector<TargetInfo>& targets,
                          const std::map<std::string, TargetRecord>& before) {
   const auto itself = std::ranges::find(targets, old, &TargetInfo::id);
@@ -24,15 +30,8 @@ const TargetInfo* heirOf(const TargetId& old, const std::vector<TargetInfo>& tar
   return nullptr;
 }
 
-void retarget(Finding& finding, const TargetInfo& target) {
-  finding.target = target.name;
-  finding.targetVersion = target.description.version;
-}
-
-}  // namespace
-
 void inherit(Store& store, const Store& baseline, const std::vector<TargetInfo>& targets,
-             bool withSuspects) {
+             bool isFirstRun) {
   std::set<std::string> unchanged;
   for (const TargetInfo& target : targets) {
     const auto record = baseline.state.targets.find(target.name);
@@ -56,9 +55,10 @@ void inherit(Store& store, const Store& baseline, const std::vector<TargetInfo>&
     group.foundAfter = 0;
     fileGroup(store, std::move(group), finding);
   }
-  for (const auto& [id, suspect] : baseline.state.suspects) {
-    if (withSuspects) store.state.addSuspect({suspect.finding, 0, true});
-  }
+  if (!isFirstRun) return;
+  store.state.controls = baseline.state.controls;
+  for (const auto& [id, suspect] : baseline.state.suspects)
+    store.state.addSuspect({suspect.finding, 0, true, suspect.passedBefore});
 }
 
 std::vector<Rerun> planReruns(CampaignState& state, const std::vector<TargetInfo>& targets,

@@ -6,9 +6,14 @@
 
 namespace cfgsmith {
 
-// Takes over all of a baseline's groups and open failures, whether or not their targets are here.
+// Takes over all of a baseline's groups, open failures and controls, whether or not their targets
+// are here.
 void inherit(Store& store, const Store& baseline, const std::vector<TargetInfo>& targets,
-             bool withSuspects);
+             bool isFirstRun);
+
+// The target itself, or a newcomer that may be its next build, since that usually has a new path.
+const TargetInfo* heirOf(const TargetId& old, const std::vector<TargetInfo>& targets,
+                         const std::map<std::string, TargetRecord>& before);
 
 // A finding to run again, because its standing is not known for the target's present build.
 struct Rerun {

@@ -4,8 +4,9 @@ namespace cfgsmith {
 
 Reaction Experiment::operator()(const Case& candidate) {
   PreparedCase prepared(candidate);
-  const Verdict verdict = oracle_.look(target_, prepared, patience_);
-  ++runs;
+  Verdict verdict;
+  for (int tries = 0; tries < triesToPass && verdict.passed(); ++tries, ++runs)
+    verdict = oracle_.look(target_, prepared, patience_);
   wasCutShort |= verdict.wasCutShort();
   if (verdict.failsLike(symptom_)) return Reaction::Fails;
   if (verdict.rulesOut(symptom_.kind)) {

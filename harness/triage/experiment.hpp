@@ -20,6 +20,7 @@ class Experiment {
 
   Reaction operator()(const Case& candidate);
 
+  int triesToPass = 1;  // More, for a fault that strikes by chance.
   std::size_t runs = 0;
   bool wasCutShort = false;
   std::vector<CaseTags> passing;     // Of each case that passed.

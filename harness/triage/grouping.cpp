@@ -15,7 +15,7 @@ bool explains(const Group& wide, const Group& narrow) {
 bool isFailing(const Group& group) { return group.rerun && group.standing != Standing::Fixed; }
 
 Trigger commonTrigger(const Group& kept, const Group& other) {
-  if (!kept.trigger.isMeasured() || kept.frozen) return kept.trigger;
+  if (!kept.trigger.isMeasured() || !other.trigger.isMeasured() || kept.frozen) return kept.trigger;
   const CaseTags needed = kept.trigger.needed & other.trigger.needed;
   const auto holds = [&](const Trigger& trigger) { return trigger.needed == needed; };
   const auto refutes = [&](const Trigger& trigger) {
@@ -60,9 +60,11 @@ bool areOneBug(const Group& one, const Group& other) {
   // The baseline kept these apart, and each may be fixed by itself.
   if (one.inBaseline && other.inBaseline && (!one.rerun || !other.rerun)) return false;
   if (!one.hasSymptom(other.target, other.fault) || one.flaky != other.flaky) return false;
-  if (one.flaky) return true;
-  // A fixed bug's test passes, so whatever fails now has another cause.
-  if (one.standing == Standing::Fixed || other.standing == Standing::Fixed) return false;
+  if (one.flaky && !(one.trigger.isMeasured() && other.trigger.isMeasured())) return true;
+  // A fixed bug's test passes, so whatever fails now has another cause. A flaky one's may have been
+  // lucky.
+  if (!one.flaky && (one.standing == Standing::Fixed || other.standing == Standing::Fixed))
+    return false;
   if (one.trigger.isMeasured() != other.trigger.isMeasured() || (one.frozen && other.frozen))
     return false;
   if (one.trigger.needed == other.trigger.needed) return true;

@@ -48,7 +48,10 @@ class Investigator {
     Finding confirmed = original_.findingOn(target_, *again.fault());
     // As when what seemed to hang was slow to crash. It may be a known bug after all.
     if (!again.failsLike(first_) && !suspect_.confirmed)
-      return {Resolution::Open{{.finding = confirmed, .count = suspect_.count, .confirmed = true}}};
+      return {Resolution::Open{{.finding = confirmed,
+                                .count = suspect_.count,
+                                .passedBefore = suspect_.passedBefore,
+                                .confirmed = true}}};
     // Losing a device again and again would be no kindness to its other users.
     if (confirmed.fault.circumstance == Circumstance::DeviceLost) {
       confirmed.trigger.extent = Trigger::Extent::Partial;
@@ -92,11 +95,47 @@ class Investigator {
       if (verdict.fault() == nullptr) continue;
       Finding finding = original_.findingOn(target_, *verdict.fault());
       finding.earlier.assign(earlier.end() - static_cast<std::ptrdiff_t>(length), earlier.end());
-      return flaky(std::move(finding));
+      return length > 0 ? flaky(std::move(finding)) : explainFlaky(finding);
     }
     if (waitWasShort) return dismissed(Inconclusive{"it was slow once, and passed when rerun"});
-    return flaky(suspect_.finding,
-                 first_.kind == FaultKind::Hang || first_.circumstance != Circumstance::None);
+    const bool doubtful =
+        first_.kind == FaultKind::Hang || first_.circumstance != Circumstance::None;
+    return doubtful ? flaky(suspect_.finding, true) : explainFlaky(suspect_.finding);
+  }
+
+  // If it fails often enough, many tries at each case take the place of one.
+  Resolution explainFlaky(const Finding& failure) {
+    constexpr int kTrials = 24;
+    constexpr int kLeastFailures = 3;
+    if (failure.fault.circumstance == Circumstance::DeviceLost) return flaky(failure);
+    Experiment experiment(oracle_, target_, failure.fault,
+                          oracle_.patienceFor(target_, kFirstLookPatience));
+    int failures = 0;
+    for (int trial = 0; trial < kTrials && !deadline_.passed(); ++trial)
+      failures += experiment(failure.source) == Reaction::Fails ? 1 : 0;
+    if (failures < kLeastFailures) return flaky(failure);
+    // Enough to miss it about once in a thousand.
+    experiment.triesToPass = std::max(7 * kTrials / failures, 10);
+    experiment.passing.clear();
+    const auto [smallest, trigger] = reduceAndMeasure(failure, experiment);
+    if (deadline_.passed() || experiment.wasCutShort) return flaky(failure);
+    Fault fault = failure.fault;
+    fault.trace.clear();
+    Finding finding = PreparedCase(smallest).findingOn(target_, fault);
+    finding.trigger = {trigger.needed, trigger.present, Trigger::Extent::Partial};
+    finding.flaky = true;
+    return {Resolution::Found{std::move(finding), true}, {}, experiment.runs};
+  }
+
+  std::pair<Case, Trigger> reduceAndMeasure(const Finding& failure, Experiment& experiment) {
+    Reduction reduction{
+        [&](const Case& candidate) { return experiment(candidate) == Reaction::Fails; },
+        admissibleFor(failure), !failure.skeletal,
+        failure.fault.kind == FaultKind::Hang ? kMostAttemptsAtAHang : kMostAttempts, deadline_};
+    const Case smallest = reduce(failure.source, reduction);
+    return {smallest,
+            findTrigger(smallest, {std::ref(experiment), reduction.admissible, !failure.skeletal,
+                                   failure.fault.vague, known_, experiment.passing, deadline_})};
   }
 
   Resolution explain(const Finding& confirmed, double patience) {
@@ -117,17 +156,10 @@ class Investigator {
         passed = experiment(source) == Reaction::Passes;
       return passed;
     };
-    if (everPasses(confirmed.source)) return flaky(confirmed);
+    if (everPasses(confirmed.source)) return explainFlaky(confirmed);
     const bool hangs = confirmed.fault.kind == FaultKind::Hang;
-    Reduction reduction{
-        [&](const Case& candidate) { return experiment(candidate) == Reaction::Fails; },
-        admissibleFor(confirmed), !confirmed.skeletal, hangs ? kMostAttemptsAtAHang : kMostAttempts,
-        deadline_};
-    const Case smallest = reduce(confirmed.source, reduction);
-    const Trigger trigger =
-        findTrigger(smallest, {std::ref(experiment), reduction.admissible, !confirmed.skeletal,
-                               confirmed.fault.vague, known_, experiment.passing, deadline_});
-    if (everPasses(smallest)) return flaky(confirmed);
+    const auto [smallest, trigger] = reduceAndMeasure(confirmed, experiment);
+    if (everPasses(smallest)) return explainFlaky(confirmed);
     const bool finished = !deadline_.passed() && !experiment.wasCutShort;
 
     PreparedCase reduced(smallest);

@@ -1,6 +1,7 @@
 #include "harness/triage/known_issues.hpp"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 #include <re2/re2.h>
 
@@ -17,6 +18,8 @@ namespace cfgsmith {
 namespace {
 
 constexpr std::string_view kFlaky = "flaky";
+// The bug also needs something that has no tag.
+constexpr std::string_view kAndMore = "...";
 
 std::string onOneLine(std::string_view text) {
   return std::string(
@@ -85,8 +88,10 @@ KnownIssues::Issue KnownIssues::parse(const std::string& line) {
   static const RE2 kShape(R"(shape\(([^)]*)\)\s*(.*))", RE2::Latin1);
   if (std::string tags; RE2::FullMatch(text, kShape, &tags, &issue.signature)) {
     issue.exact = true;
-    issue.flaky = tags == kFlaky;
-    if (!issue.flaky) issue.shape = CaseTags::named(commaSeparated({tags}));
+    std::vector<std::string> items = commaSeparated({tags});
+    issue.flaky = std::erase(items, kFlaky) > 0;
+    issue.partial = std::erase(items, kAndMore) > 0;
+    if (!issue.flaky || issue.partial || !items.empty()) issue.shape = CaseTags::named(items);
   } else if (const auto items = commaSeparated({text}); isMeantAsShape(items, issue.kind)) {
     issue.shape = CaseTags::named(items);
     issue.signature.clear();
@@ -103,10 +108,13 @@ std::string KnownIssues::lineFor(const Finding& finding) {
     line << product;
   }
   line << ' ' << nameOf(finding.fault.kind) << ' ';
+  const Trigger& trigger = finding.trigger;
   // Until a trigger is measured, the case's tags are mostly chance.
-  if (finding.flaky || finding.trigger.isMeasured() || finding.fault.vague)
-    line << "shape(" << (finding.flaky ? std::string(kFlaky) : finding.trigger.needed.text())
-         << ") ";
+  const bool hasTags = trigger.isMeasured() || (finding.fault.vague && !finding.flaky);
+  std::vector<std::string> items = hasTags ? trigger.needed.names() : std::vector<std::string>();
+  if (finding.flaky) items.emplace(items.begin(), kFlaky);
+  if (trigger.extent == Trigger::Extent::Partial) items.emplace_back(kAndMore);
+  if (hasTags || finding.flaky) line << "shape(" << absl::StrJoin(items, ", ") << ") ";
   line << onOneLine(finding.fault.signature);
   return onOneLine(line.str());
 }
@@ -118,12 +126,13 @@ bool KnownIssues::describes(const Issue& issue, const Group& group) {
           ? issue.flaky != group.flaky || (!issue.signature.empty() && issue.signature != signature)
           : signature.find(issue.signature) == std::string::npos)
     return false;
-  if (!issue.shape) return true;
+  if (!issue.shape || (issue.flaky && !group.trigger.isMeasured())) return true;
   const CaseTags shape = spelledOut(*issue.shape);
   const CaseTags needed = spelledOut(group.trigger.needed);
-  if (issue.exact && group.trigger.isComplete()) return shape == needed;
+  if (issue.exact && group.trigger.isComplete()) return shape == needed && !issue.partial;
   // As in grouping, a telling signature makes up for tags that do not tell.
-  const bool needsNoMore = needed.within(shape) || (!issue.signature.empty() && !group.fault.vague);
+  const bool needsNoMore =
+      needed.within(shape) || (!shape.empty() && !issue.signature.empty() && !group.fault.vague);
   return needsNoMore && shape.within(spelledOut(group.trigger.present));
 }
 

@@ -28,6 +28,7 @@ class KnownIssues {
     std::string signature;
     bool exact = false;  // It has `shape(...)`, and gives the whole signature.
     bool flaky = false;
+    bool partial = false;
   };
 
   static Issue parse(const std::string& line);

@@ -65,10 +65,11 @@ std::size_t shortfall(const Graph& copy, const Graph& original) {
   return static_cast<std::size_t>(std::ranges::count(fewer, true));
 }
 
-std::optional<Graph> graphWith(TraitSet traits, const Admissible& admissible, Random& random) {
+std::optional<Graph> graphWith(TraitSet traits, BlockId leastBlocks, const Admissible& admissible,
+                               Random& random) {
   constexpr int kDraws = 2000;
   for (int draw = 0; draw < kDraws; ++draw) {
-    const BlockId size = random.between(2, std::min(6 + draw / 20, 18));
+    const BlockId size = leastBlocks + random.between(1, std::min(5 + draw / 20, 17));
     Graph graph = grow(size, Policy::draw({}, size, random), random);
     if (random.oneIn(3)) editSome(graph, random);
     if ((traits & ~traitsOf(graph)).none() && admissible(graph)) return graph;
@@ -128,13 +129,14 @@ std::vector<NearCopy> nearCopies(const Case& reduced, const Admissible& admissib
 }
 
 std::optional<NearCopy> caseWith(const CaseTags& tags, const Case& reduced, bool withFeatures,
-                                 const Admissible& admissible, Random& random) {
+                                 BlockId leastBlocks, const Admissible& admissible,
+                                 Random& random) {
   constexpr int kGraphs = 4;
   constexpr int kSeeds = 8;
   const Features wanted =
       tags.features().bits() | (withFeatures ? reduced.recipe.features.bits() : 0);
   for (int round = 0; round < kGraphs; ++round) {
-    const std::optional<Graph> graph = graphWith(tags.traits(), admissible, random);
+    const std::optional<Graph> graph = graphWith(tags.traits(), leastBlocks, admissible, random);
     if (!graph) break;
     for (int seed = 0; seed < kSeeds; ++seed) {
       const Features extra = withFeatures ? Features::draw(random, true) : Features();

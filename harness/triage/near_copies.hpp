@@ -16,6 +16,6 @@ std::vector<NearCopy> nearCopies(const Case& reduced, const Admissible& admissib
 // A random case with these tags, unless they are too rare. It has the reduced case's passes and, if
 // `withFeatures`, its features and some more.
 std::optional<NearCopy> caseWith(const CaseTags& tags, const Case& reduced, bool withFeatures,
-                                 const Admissible& admissible, Random& random);
+                                 BlockId leastBlocks, const Admissible& admissible, Random& random);
 
 }  // namespace cfgsmith

@@ -37,10 +37,10 @@ bool wasOnlySlow(const Suspect& suspect, Resolution& resolution) {
 }
 
 // No other bug can show behind one that fails nearly every case with its trigger. Hangs are too
-// dear.
+// dear. A baseline's groups have had their audits, and have controls.
 bool mayHideAnother(const Group& group) {
-  return !group.flaky && group.fault.kind != FaultKind::Hang && !group.trigger.isComplete() &&
-         4 * group.count < 3 * group.chances;
+  return !group.flaky && !group.inBaseline && group.fault.kind != FaultKind::Hang &&
+         !group.trigger.isComplete() && 4 * group.count < 3 * group.chances;
 }
 
 }  // namespace
@@ -60,6 +60,20 @@ double Triage::patienceFor(Oracle& oracle, std::size_t target, const CaseTags& t
   if (accounts_[target].beenSlow && std::ranges::none_of(state_.groups, wouldHang))
     return kFullPatience;
   return oracle.patienceFor(targets_[target], kFirstLookPatience);
+}
+
+void Triage::noteRun(std::size_t target, const Case& source, const CaseTags& tags,
+                     const Verdict& verdict) {
+  ++accounts_[target].credit;
+  for (Group& group : state_.groups) {
+    if (!group.trigger.needed.within(tags) || group.target.name != targets_[target].name ||
+        group.standing == Standing::Fixed || !group.rerun)
+      continue;
+    ++group.chances;
+    if (group.trigger.isComplete() && verdict.rulesOut(group.fault.kind))
+      group.trigger.extent = Trigger::Extent::Partial;
+  }
+  controls_.offer(targets_[target], source, tags, verdict);
 }
 
 std::optional<std::size_t> Triage::targetInService(const TargetId& id) const {
@@ -168,7 +182,7 @@ Resolution Triage::perform(Oracle& oracle, const TriageTask& task, const Deadlin
   // A target that has broken down fails everything, and that is no finding.
   if (!checkHealth(oracle, target).passed()) return {};
   Resolution resolution =
-      investigate(oracle, target, suspect, knownTriggers(state_.groups, suspect.finding),
+      investigate(oracle, target, suspect, knownTriggers(state_.groups, suspect),
                   accounts_[task.target].beenSlow, deadline);
   const bool wasRetired = target.health->isRetired();
   checkHealth(oracle, target);
@@ -242,6 +256,8 @@ void Triage::file(const TriageTask& task, Resolution::Found found) {
   }
   Group group = Group::of(found.finding, found.reduced);
   group.foundAfter = state_.totals.seconds;
+  // So that it does not merge with the bug that it was hiding behind.
+  group.frozen = task.suspect.passedBefore && !group.flaky && group.trigger.isMeasured();
   if (task.purpose != Audit) {
     group.count = task.suspect.count;
     state_.tallies[TallyKey::of(group.target.name, Counted::Fault)] += group.count;

@@ -2,6 +2,7 @@
 
 #include "corpus/store.hpp"
 #include "harness/oracle/oracle.hpp"
+#include "harness/triage/controls.hpp"
 #include "harness/triage/resolution.hpp"
 
 namespace cfgsmith {
@@ -29,8 +30,9 @@ class Triage {
 
   // The wait for a test's first run.
   [[nodiscard]] double patienceFor(Oracle& oracle, std::size_t target, const CaseTags& tags) const;
-  // Earns the target a share of an audit.
-  void noteRun(std::size_t target) { accounts_[target].credit += 1; }
+  // Learns from a run of the search, which also earns its target a share of an audit.
+  void noteRun(std::size_t target, const Case& source, const CaseTags& tags,
+               const Verdict& verdict);
 
   // What to do next, at most one investigation for each symptom. Without time to reduce, only a
   // symptom that has no group is worth one.
@@ -65,6 +67,7 @@ class Triage {
   CampaignState& state_;
   const std::vector<TargetInfo>& targets_;
   std::vector<Account> accounts_;
+  ControlKeeper controls_{state_};
   // By group: the latest failure that it explained, and how many of its failures were audited.
   std::map<std::string, TriageTask> auditable_;
   std::map<std::string, std::uint64_t> audits_;

@@ -10,9 +10,17 @@
 namespace cfgsmith {
 namespace {
 
-constexpr BlockId kLargestVaried = 24;
+constexpr BlockId kLargestVaried = 64;
 constexpr int kCopiesPerTag = 12;
-constexpr int kCasesToSuffice = 16;
+
+struct Quorum {
+  int failures;
+  int mostPasses;
+};
+constexpr Quorum kAll{16, 0};
+// A miscompiled block may happen not to run.
+constexpr Quorum kNearlyAll{24, 2};
+constexpr Quorum kMost{9, 3};
 
 // The ways to write a two-way branch.
 const CaseTags& spellings() {
@@ -50,7 +58,8 @@ class TriggerFinder {
     dropTags(
         [&](const NearCopy& copy) { return isRespelled(copy) ? Evidence::Sure : Evidence::None; });
     dropTagsWhileTheRestSuffices();
-    if (suffices(needed_)) return {needed_, present_, Trigger::Extent::Complete};
+    if (!hasPassedWith(needed_) && nearlyAllFail(needed_, kAll))
+      return {needed_, present_, Trigger::Extent::Complete};
     // No set of tags describes this bug. A telling symptom is then better evidence than they are;
     // without one, several unrelated ways round a tag are likelier one bug than several.
     dropTags([&](const NearCopy& copy) {
@@ -58,6 +67,7 @@ class TriggerFinder {
       const bool keepsCore = needed_.meets(copy.tags) && !losesAFeature(copy);
       return keepsCore ? Evidence::Joint : Evidence::None;
     });
+    dropTagsIfSizeSuffices();
     // An optimiser's signature names the guilty pass, which other steps run as well.
     if (!search_.vagueSymptom) needed_ = needed_ - CaseTags({}, {}, reduced_.passes);
     return {needed_, present_, Trigger::Extent::Partial};
@@ -138,10 +148,30 @@ class TriggerFinder {
       int tries = 0;
       for (std::size_t index = 0; index < copies_.size() && tag.within(needed_); ++index) {
         const CaseTags rest = needed_ & copies_[index].tags;
-        if (tag.within(rest) || hasPassedWith(rest)) continue;
+        if (tag.within(rest) || rest.empty() || std::ranges::count(insufficient_, rest) > 0)
+          continue;
         if (++tries > kCopiesPerTag) break;
-        if (fails(index) && suffices(rest)) needed_ = rest;
+        if (!fails(index)) continue;
+        if (nearlyAllFail(rest, kNearlyAll)) {
+          needed_ = rest;
+        } else {
+          insufficient_.push_back(rest);
+        }
       }
+    }
+  }
+
+  // A bug may need only enough of something. Then small cases with its tags pass, while large ones
+  // fail without them.
+  void dropTagsIfSizeSuffices() {
+    BlockId blocks = 0;
+    for (const Graph& function : reduced_.recipe.functions) blocks += function.size();
+    const CaseTags rest = needed_ - CaseTags(needed_.traits());
+    for (const CaseTags& tags : {CaseTags({}, {}, reduced_.passes), rest}) {
+      if (tags == needed_ || !tags.within(needed_) || !nearlyAllFail(tags, kMost, 4 * blocks))
+        continue;
+      if (isInnocent(needed_) || needed_ == tooRare_) needed_ = tags;
+      return;
     }
   }
 
@@ -150,10 +180,11 @@ class TriggerFinder {
                                [&](const CaseTags& passed) { return tags.within(passed); });
   }
 
-  Reaction reactionToAnyWith(const CaseTags& tags, bool withFeatures) {
+  Reaction reactionToAnyWith(const CaseTags& tags, bool withFeatures, BlockId leastBlocks = 1) {
     constexpr int kDraws = 6;
     for (int draw = 0; draw < kDraws && !search_.deadline.passed() && tags != tooRare_; ++draw) {
-      const auto other = caseWith(tags, reduced_, withFeatures, search_.admissible, random_);
+      const auto other =
+          caseWith(tags, reduced_, withFeatures, leastBlocks, search_.admissible, random_);
       if (!other && std::exchange(seldom_, tags) == tags) tooRare_ = tags;
       if (other) seldom_.reset();
       if (other && !hasAnotherTrigger(*other)) return reactionTo(*other);
@@ -161,14 +192,13 @@ class TriggerFinder {
     return Reaction::Unclear;
   }
 
-  // Whether unrelated cases with these tags all fail.
-  bool suffices(const CaseTags& tags) {
-    int failures = tags == sufficient_ ? kCasesToSuffice : 0;
-    for (int draw = 0;
-         draw < 3 * kCasesToSuffice && failures < kCasesToSuffice && !hasPassedWith(tags); ++draw)
-      failures += reactionToAnyWith(tags, search_.hasTest) == Reaction::Fails ? 1 : 0;
-    if (failures == kCasesToSuffice) sufficient_ = tags;
-    return failures == kCasesToSuffice;
+  // Of unrelated cases with these tags.
+  bool nearlyAllFail(const CaseTags& tags, Quorum quorum, BlockId leastBlocks = 1) {
+    std::map<Reaction, int> seen;
+    while (seen[Reaction::Fails] < quorum.failures && seen[Reaction::Passes] <= quorum.mostPasses &&
+           seen[Reaction::Unclear] < 2 * quorum.failures)
+      ++seen[reactionToAnyWith(tags, search_.hasTest && leastBlocks == 1, leastBlocks)];
+    return seen[Reaction::Fails] == quorum.failures;
   }
 
   // Whether most unrelated cases with these tags pass, so that they set off no bug of their own.
@@ -190,7 +220,7 @@ class TriggerFinder {
   TriggerSearch search_;
   CaseTags present_;
   CaseTags needed_;
-  std::optional<CaseTags> sufficient_;
+  std::vector<CaseTags> insufficient_;
   // No case with these tags could be drawn: once, and twice in a row.
   std::optional<CaseTags> seldom_;
   std::optional<CaseTags> tooRare_;

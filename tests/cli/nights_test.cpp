@@ -18,13 +18,47 @@ TEST_CASE("A second bug with the first one's symptom is new", "[nights]") {
            {"wrong-selection", "wrong-switch", "wrong-result switch: new"},
            {"unknown-in-continue", "unknown-weights", "rejects-valid branch-weights: new"},
            {"stack-nested-loop", "stack-early-join", "crash selection,early-join: new"},
-           // Its whole trigger has the first one's, so only an audit finds it.
+           // These have the first one's whole trigger, so it takes a control to show them.
+           {"crash-wide-switch", "crash-loop-and-switch", "crash loop,switch: new"},
            {"crash-three-loops", "crash-loop-and-switch", "crash loop,switch: new"}}) {
     const ScratchFolder folder;
     CHECK(summary(folder, night(old, 1), 1)["findings"].size() == 1);
     summary(folder, night(old, 2), 0);
     CHECK(findingsIn(summary(folder, night(old + "," + added, 3), 1)).contains(expected));
   }
+}
+
+TEST_CASE("A bug that needs enough of something is one group, and hides no other", "[nights]") {
+  const ScratchFolder folder;
+  const std::string count = R"(many() { [ $(echo "$text" | grep -c $1) -ge $2 ]; }; )";
+  writeTool(folder, count + "! many OpLabel 22 || kill -SEGV $$");
+  CHECK(findingsIn(summary(folder, night("", 1, kToolTarget), 1)) == Names{"crash : new"});
+  summary(folder, night("", 2, kToolTarget), 0);
+  writeTool(folder, count + "! many OpLabel 22 && ! many OpLoopMerge 2 || kill -SEGV $$");
+  CHECK(findingsIn(summary(folder, night("", 3, kToolTarget), 1)) ==
+        Names{"crash : still failing", "crash loop: new"});
+}
+
+TEST_CASE("An audit finds a bug that hides behind another in the same build", "[nights]") {
+  const ScratchFolder folder;
+  writeFile(folder / "g.json", toJson(graphOf("e:m,a,b,c/Wm a:m b:m c:m m:")));
+  const std::string fuzz = withBugs("crash-wide-switch,crash-loop-and-switch") +
+                           "cfgsmith fuzz --json --seed 1 --out o" + kMockTarget;
+  CHECK(findingsIn(summary(folder, fuzz + "--corpus g.json --count 1", 1)) ==
+        Names{"crash switch: new"});
+  CHECK(findingsIn(summary(folder, fuzz + "--count 300", 1)).contains("crash loop,switch: new"));
+}
+
+TEST_CASE("A flaky bug that fails often is reduced, and hides no other", "[nights]") {
+  const ScratchFolder folder;
+  const std::string oneJob = " --jobs 1 --features none" + kToolTarget;
+  const std::string sometimes =
+      " || { echo >>runs; [ $(($(wc -l <runs) % 3)) != 0 ] || kill -SEGV $$; }";
+  writeTool(folder, "! has OpSwitch" + sometimes);
+  CHECK(findingsIn(summary(folder, night("", 1, oneJob), 1)) == Names{"crash switch: new"});
+  writeTool(folder, "! has OpSwitch && ! has OpLoopMerge" + sometimes);
+  CHECK(findingsIn(summary(folder, night("", 2, oneJob), 1)) ==
+        Names{"crash switch: still failing", "crash loop: new"});
 }
 
 TEST_CASE("A case with two bugs gives the one that is not known", "[nights]") {

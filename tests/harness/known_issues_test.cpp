@@ -47,6 +47,15 @@ TEST_CASE("A finding's line silences its bug on its own target, and nothing else
                bugOn("vulkan:/new.json", "llvmpipe (LLVM 23.1.1, 128 bits), Mesa 26.2.3", "loop")));
 }
 
+TEST_CASE("The line of a bug that needs more than its tags spares one that does not", "[harness]") {
+  const Finding everyLoop = bugOn("vulkan", kLavapipe, "loop");
+  Finding someLoops = everyLoop;
+  someLoops.trigger.extent = Trigger::Extent::Partial;
+  CHECK(KnownIssues::lineFor(someLoops) == "vulkan@llvmpipe wrong-result shape(loop, ...)");
+  CHECK(silences(KnownIssues::lineFor(someLoops), someLoops));
+  CHECK_FALSE(silences(KnownIssues::lineFor(someLoops), everyLoop));
+}
+
 TEST_CASE("Lines in format 1 keep their meaning", "[harness]") {
   const Finding counted = bugOn("vulkan:/a.json#1", kLavapipe, "loop, phi, counted-loops");
   for (const char* lines :

@@ -100,6 +100,8 @@ TEST_CASE("A translator is not blamed for what it never claimed to do", "[harnes
   CHECK(saying("naga", R"(cp "$1" "$2")") == "");
   CHECK(saying("naga", "echo 'unsupported extension X'; exit 1") ==
         "skipped: unsupported extension X");
+  CHECK(saying("naga", "echo 'internal compiler error: unsupported phi'; exit 1") ==
+        "rejects-valid");
   CHECK(saying("naga", "echo 'Function [0] is invalid'; exit 1") == "rejects-valid");
   CHECK(saying("naga", "echo 'thread main panicked at a.rs:1:2:'; exit 101") == "crash");
   CHECK(saying("tint", R"(cp "$1" "$5")", {3}) == "");
@@ -243,6 +245,8 @@ TEST_CASE("Amber's troubles are not the driver's", "[harness]") {
   CHECK(saying("echo 'Vulkan::Calling vkWaitForFences Timeout'; kill -SEGV $$") == "hang");
   CHECK(saying("echo 'Vulkan::Calling vkCreateComputePipelines Fail'; exit 1") == "rejects-valid");
   CHECK(saying("echo 't.amber: Line 9: Verifier failed: 0 == 7'; exit 1") == "wrong-result");
+  CHECK(saying("echo 'Line 9: Verifier failed: 0 == 7'; echo 'Summary: 0 pass, 1 fail'") ==
+        "wrong-result");
   CHECK(saying("echo 'Summary: 0 pass, 0 fail'") == "skipped: Amber ran nothing");
 }
 
