@@ -100,7 +100,8 @@ class Process::Running {
     readChannel();
   }
 
-  ~Running() { stop(); }
+  // The child's own destructor waits for it.
+  ~Running() { kill(); }
 
   void send(std::string bytes) {
     const auto kept = std::make_shared<std::string>(std::move(bytes));
@@ -124,7 +125,8 @@ class Process::Running {
     } else {
       (isOverMemory() ? end.outOfMemory : end.timedOut) = true;
     }
-    stop();
+    kill();
+    while (!exited_) context_.run_one();
     // What it left running may go on printing, so this takes no more than a pipe holds.
     for (int chunks = 0; chunks < 32 && context_.poll_one() > 0;) ++chunks;
     end.output = log.text();
@@ -169,11 +171,10 @@ class Process::Running {
                               });
   }
 
-  void stop() {
-    if (std::exchange(stopped_, true)) return;
+  void kill() {
+    if (std::exchange(killed_, true)) return;
     if (!exited_) killTree(child_->id());
-    kill(-child_->id(), SIGKILL);
-    while (!exited_) context_.run_one();
+    ::kill(-child_->id(), SIGKILL);
   }
 
   asio::io_context context_{1};
@@ -185,7 +186,7 @@ class Process::Running {
   std::string inbox_;
   bool channelClosed_ = false;
   bool exited_ = false;
-  bool stopped_ = false;
+  bool killed_ = false;
   std::optional<std::uint64_t> memoryLimit_;
   Clock::time_point measured_ = Clock::now();
 };

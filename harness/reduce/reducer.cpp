@@ -2,7 +2,7 @@
 
 #include <absl/container/flat_hash_set.h>
 
-#include "harness/reduce/shrink.hpp"
+#include "harness/reduce/removal.hpp"
 #include "model/canonical.hpp"
 
 namespace cfgsmith {
@@ -98,23 +98,38 @@ class Reducer {
 
   bool shrinkFunction(std::size_t index) {
     bool progress = false;
-    while (stepDown(index)) progress = true;
+    while (stepDown(index, false) || stepDown(index, true)) progress = true;
     return progress;
   }
 
+  // The way to a smaller graph may lead through one with a trait that is not allowed.
+  void mend(Shrunk& candidate) const {
+    for (std::size_t trait = 0; trait < traitNames().size(); ++trait) {
+      if (allowed_.traits()[trait] || !traitsOf(candidate.graph)[trait]) continue;
+      candidate = withoutTrait(candidate, trait, reduction_.admissible, reduction_.deadline)
+                      .value_or(candidate);
+    }
+  }
+
   // Bold steps come first. After a few fail, it moves on to more modest ones.
-  bool stepDown(std::size_t index) {
-    if (spent()) return false;
-    std::vector<Shrunk> candidates = shrunk(best_.recipe.functions[index], random_);
-    std::erase_if(candidates, [&](const Shrunk& candidate) {
-      return tried_.contains(keyOf(candidate.graph, index)) || reduction_.deadline.passed() ||
-             !reduction_.admissible(candidate.graph) ||
-             (traitsOf(candidate.graph) & ~allowed_.traits()).any();
-    });
+  bool stepDown(std::size_t index, bool mending) {
+    constexpr BlockId kLargestMended = 16;
+    if (spent() || (mending && best_.recipe.functions[index].size() > kLargestMended)) return false;
+    std::vector<Shrunk> candidates;
+    for (Shrunk& candidate : shrunk(best_.recipe.functions[index], random_)) {
+      const auto isAllowed = [&] {
+        return (traitsOf(candidate.graph) & ~allowed_.traits()).none();
+      };
+      if (reduction_.deadline.passed() || !reduction_.admissible(candidate.graph)) continue;
+      if (mending && !isAllowed()) mend(candidate);
+      if (isAllowed()) candidates.push_back(std::move(candidate));
+    }
+    std::erase_if(candidates,
+                  [&](const Shrunk& c) { return tried_.contains(keyOf(c.graph, index)); });
     for (std::size_t stride = 1 + candidates.size() / 12, turn = 0; turn < stride; ++turn) {
       for (std::size_t next = turn; next < candidates.size(); next += stride) {
         const Shrunk& candidate = candidates[next];
-        tried_.insert(keyOf(candidate.graph, index));
+        if (!tried_.insert(keyOf(candidate.graph, index)).second) continue;
         if (attempt([&](Case& c) { replaceFunction(c.recipe, index, candidate); })) return true;
       }
     }

@@ -1,7 +1,6 @@
 #include "harness/reduce/removal.hpp"
 
 #include "emit/program/features_used.hpp"
-#include "harness/reduce/shrink.hpp"
 
 namespace cfgsmith {
 namespace {
@@ -40,22 +39,6 @@ std::optional<Shrunk> gentlestStep(const Graph& graph, std::size_t trait, std::s
   return best;
 }
 
-bool removeTrait(Recipe& recipe, std::size_t function, std::size_t trait,
-                 const Admissible& admissible, const Deadline& deadline) {
-  Random random(1);
-  const Graph& graph = recipe.functions[function];
-  for (std::vector<BlockId> blocks; !(blocks = blocksWithTrait(graph, trait)).empty();) {
-    if (deadline.passed()) return false;
-    std::optional<Shrunk> step =
-        gentlestStep(graph, trait, blocks.size(),
-                     shrunkAt(graph, placesAround(graph, blocks[blocks.size() / 2])), admissible);
-    if (!step) step = gentlestStep(graph, trait, blocks.size(), shrunk(graph, random), admissible);
-    if (!step) return false;
-    replaceFunction(recipe, function, *step);
-  }
-  return true;
-}
-
 // Along with every feature that would bring it back.
 Features lessFeature(const Features& features, Feature unwanted) {
   Features rest = features;
@@ -67,6 +50,24 @@ Features lessFeature(const Features& features, Feature unwanted) {
 }
 
 }  // namespace
+
+std::optional<Shrunk> withoutTrait(Shrunk whole, std::size_t trait, const Admissible& admissible,
+                                   const Deadline& deadline) {
+  Random random(1);
+  const Graph& graph = whole.graph;
+  for (std::vector<BlockId> blocks; !(blocks = blocksWithTrait(graph, trait)).empty();) {
+    if (deadline.passed()) return std::nullopt;
+    std::optional<Shrunk> step =
+        gentlestStep(graph, trait, blocks.size(),
+                     shrunkAt(graph, placesAround(graph, blocks[blocks.size() / 2])), admissible);
+    if (!step) step = gentlestStep(graph, trait, blocks.size(), shrunk(graph, random), admissible);
+    if (!step) return std::nullopt;
+    for (BlockId& origin : step->origins)
+      origin = origin < graph.size() ? whole.origins[origin] : kMaxBlocks;
+    whole = std::move(*step);
+  }
+  return whole;
+}
 
 std::vector<Case> without(const Case& source, const CaseTags& tag, const Admissible& admissible,
                           const Deadline& deadline) {
@@ -88,7 +89,11 @@ std::vector<Case> without(const Case& source, const CaseTags& tag, const Admissi
   }
   if (const auto* trait = std::get_if<std::size_t>(&ingredient)) {
     for (std::size_t function = 0; function < recipe.functions.size(); ++function) {
-      if (!removeTrait(recipe, function, *trait, admissible, deadline)) return {};
+      const Graph& graph = recipe.functions[function];
+      const auto rest =
+          withoutTrait({graph, completed({}, graph.size())}, *trait, admissible, deadline);
+      if (!rest) return {};
+      replaceFunction(recipe, function, *rest);
     }
     if (!recipe.isConsistent()) recipe.features.set(Feature::Ballots, false);
   }

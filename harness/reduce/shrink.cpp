@@ -69,6 +69,12 @@ void shrinkAt(const Graph& graph, BlockId id, Offer offer) {
   if (block.isHeader()) {
     inner[block.merge] = {};
     offer(inner, kNoBlock);
+    // Or with every way out of it leading to its merge block. A construct's blocks lie together.
+    for (BlockId within = id; within < block.merge; ++within) {
+      const auto leaves = [&](BlockId to) { return to < id || to > block.merge; };
+      std::ranges::replace_if(inner[within].succ, leaves, block.merge);
+    }
+    offer(inner, kNoBlock);
   }
   // A fork that relied on the construct around it becomes a selection of its own.
   if (block.succ.size() != 2 || block.kind > Kind::Loop) return;

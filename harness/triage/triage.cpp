@@ -191,7 +191,7 @@ Resolution Triage::perform(Oracle& oracle, const TriageTask& task, const Deadlin
 
 bool Triage::conclude(std::vector<std::pair<const TriageTask*, Resolution*>> results) {
   // Filing a finding may rename the group that has explained another failure.
-  std::ranges::stable_partition(results, [](const auto& result) {
+  std::stable_partition(results.begin(), results.end(), [](const auto& result) {
     return result.second->template as<Resolution::Explained>() != nullptr;
   });
   bool settled = false;

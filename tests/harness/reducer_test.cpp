@@ -1,3 +1,4 @@
+#include "harness/reduce/reducer.hpp"
 #include "harness/reduce/removal.hpp"
 #include "harness/triage/trigger_search.hpp"
 #include "tests/helpers.hpp"
@@ -8,6 +9,13 @@ namespace {
 
 Reduction reductionOf(std::function<bool(const Case&)> stillFails) {
   return {std::move(stillFails), [](const Graph& graph) { return clearlyValid(graph); }, true, 900};
+}
+
+// Compilers differ in the order in which they evaluate arguments.
+Recipe randomRecipe(BlockId size, SpirvVersion version, Random& random) {
+  const std::uint64_t seed = random.next();
+  const Features features = Features::draw(random, false);
+  return Recipe::of(clearlyValidGraph(size, random), features, version, seed);
 }
 
 bool hasTags(const Case& candidate, const std::vector<std::string>& names) {
@@ -24,8 +32,7 @@ std::set<std::string> shapesOf(const std::function<bool(const Case&)>& bug) {
   Random random(22);
   std::set<std::string> shapes;
   for (int reduced = 0; reduced < 8;) {
-    const Case large{Recipe::of(clearlyValidGraph(16, random), Features::draw(random, false), {},
-                                random.next())};
+    const Case large{randomRecipe(16, {}, random)};
     if (!bug(large)) continue;
     Reduction reduction = reductionOf(bug);
     shapes.insert(triggerOf(reduce(large, reduction), bug).needed.text());
@@ -42,13 +49,11 @@ TEST_CASE("Reduction keeps the fault and drops the rest", "[harness]") {
     return hasTags(c, {"loop-in-switch", "phi", "--merge-blocks"});
   };
   for (int reduced = 0; reduced < 20;) {
-    const Case large{
-        Recipe::of(clearlyValidGraph(60, random), Features::draw(random, false), {5}, 0),
-        {"--ccp", "--merge-blocks", "--ssa-rewrite"}};
+    const Case large{randomRecipe(60, {5}, random), {"--ccp", "--merge-blocks", "--ssa-rewrite"}};
     if (!bug(large)) continue;
     Reduction reduction = reductionOf(bug);
     const Case small = reduce(large, reduction);
-    INFO(describe(small.recipe));
+    INFO(describe(small.recipe) << "\nfrom " << CaseTags::of(large).text());
     CHECK(small.recipe.subject().size() <= 7);
     CHECK(small.recipe.features.names().size() == 1);
     CHECK(small.recipe.choices.size() <= 1);
@@ -67,8 +72,7 @@ TEST_CASE("A fault that needs features on one block is reduced without losing th
   };
   Random random(23);
   for (int reduced = 0; reduced < 10;) {
-    const Case large{Recipe::of(clearlyValidGraph(30, random), Features::draw(random, false), {},
-                                random.next())};
+    const Case large{randomRecipe(30, {}, random)};
     if (!bug(large)) continue;
     Reduction reduction = reductionOf(bug);
     const Recipe small = reduce(large, reduction).recipe;
@@ -83,8 +87,7 @@ TEST_CASE("A fault that needs features on one block is reduced without losing th
 TEST_CASE("Reduction never adds an ingredient", "[harness]") {
   Random random(25);
   for (int round = 0; round < 40; ++round) {
-    const Case large{Recipe::of(clearlyValidGraph(10, random), Features::draw(random, false), {},
-                                random.next())};
+    const Case large{randomRecipe(10, {}, random)};
     const CaseTags had = CaseTags::of(large);
     bool added = false;
     Reduction reduction = reductionOf([&](const Case& c) {
@@ -102,9 +105,7 @@ TEST_CASE("Any ingredient can be taken out of a case, leaving a valid one", "[ha
   std::size_t had = 0;
   std::size_t kept = 0;
   for (int round = 0; round < 60; ++round) {
-    const Case whole{Recipe::of(clearlyValidGraph(12, random), Features::draw(random, false),
-                                {random.below(6)}, random.next()),
-                     {"-Os", "--ccp"}};
+    const Case whole{randomRecipe(12, {random.below(6)}, random), {"-Os", "--ccp"}};
     const CaseTags tags = CaseTags::of(whole);
     for (const CaseTags& tag : tags.singles()) {
       INFO(describe(whole.recipe) << " without " << tag.text());
