@@ -17,7 +17,8 @@ std::vector<const Group*> lookAlikes(const std::vector<Group>& groups, const Sus
     const bool wasThereWhenItPassed =
         suspect.passedBefore && !flaky && group.frozen && group.standing != Standing::Regression;
     if (group.hasSymptom(target, suspect.finding.fault) && group.standing != Standing::Fixed &&
-        group.flaky == flaky && (flaky || group.trigger.isMeasured()) && !wasThereWhenItPassed)
+        group.rerun && group.flaky == flaky && (flaky || group.trigger.isMeasured()) &&
+        !wasThereWhenItPassed)
       alike.push_back(&group);
   }
   return alike;

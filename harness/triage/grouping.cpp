@@ -68,6 +68,8 @@ bool areOneBug(const Group& one, const Group& other) {
   if (one.trigger.isMeasured() != other.trigger.isMeasured() || (one.frozen && other.frozen))
     return false;
   if (one.trigger.needed == other.trigger.needed) return true;
+  // Nothing says that this build has such a bug at all.
+  if (!one.rerun || !other.rerun) return false;
   if (!one.trigger.isMeasured()) return !one.fault.vague && one.reduced && other.reduced;
   if (explains(one, other) || explains(other, one)) return true;
   // Where tags cannot tell when either fails, a telling signature is the best evidence left.

@@ -112,6 +112,15 @@ TEST_CASE("Only the same target, having run the test, fixes a bug", "[nights]") 
         Names{"crash switch: still failing"});
 }
 
+TEST_CASE("A bug whose test was not rerun explains nothing", "[nights]") {
+  const ScratchFolder folder;
+  writeTool(folder, "! has OpSwitch || kill -SEGV $$");
+  summary(folder, night("", 1, kToolTarget), 1);
+  writeTool(folder, "has OpSwitch || exit 0; has OpLoopMerge || exit 77; kill -SEGV $$");
+  CHECK(findingsIn(summary(folder, night("", 2, kToolTarget), 1)) ==
+        Names{"crash switch: not rerun", "crash loop,switch: new"});
+}
+
 TEST_CASE("A flaky bug is one group, and is fixed only when it stays away", "[nights]") {
   const ScratchFolder folder;
   script(folder, "tool",
