@@ -60,7 +60,12 @@ bool areOneBug(const Group& one, const Group& other) {
   // The baseline kept these apart, and each may be fixed by itself.
   if (one.inBaseline && other.inBaseline && (!one.rerun || !other.rerun)) return false;
   if (!one.hasSymptom(other.target, other.fault) || one.flaky != other.flaky) return false;
-  if (one.flaky && !(one.trigger.isMeasured() && other.trigger.isMeasured())) return true;
+  if (one.flaky && !(one.trigger.isMeasured() && other.trigger.isMeasured())) {
+    const auto fits = [](const Trigger& trigger, const Trigger& any) {
+      return !trigger.isMeasured() || trigger.needed.within(any.present);
+    };
+    return fits(one.trigger, other.trigger) && fits(other.trigger, one.trigger);
+  }
   // A fixed bug's test passes, so whatever fails now has another cause. A flaky one's may have been
   // lucky.
   if (!one.flaky && (one.standing == Standing::Fixed || other.standing == Standing::Fixed))

@@ -67,9 +67,9 @@ class Investigator {
   }
 
  private:
-  static Resolution flaky(Finding finding, bool doubtful = false) {
+  [[nodiscard]] Resolution flaky(Finding finding, bool doubtful = false) const {
     finding.flaky = true;
-    return {Resolution::Found{std::move(finding), false, doubtful}};
+    return {Resolution::Found{std::move(finding), false, doubtful, deadline_.passed()}};
   }
   static Resolution dismissed(Verdict verdict) {
     return {Resolution::Dismissed{std::move(verdict)}};
@@ -177,7 +177,7 @@ class Investigator {
                  : Resolution();
     }
     if (finished) finding.trigger = {trigger.needed, finding.trigger.present, trigger.extent};
-    return {Resolution::Found{std::move(finding), finished && holds}};
+    return {Resolution::Found{std::move(finding), finished && holds, false, !finished}};
   }
 
   Oracle& oracle_;

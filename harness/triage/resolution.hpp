@@ -20,6 +20,7 @@ struct Resolution {
     Finding finding;
     bool reduced = false;
     bool doubtful = false;  // It happened once, and a busy machine could have caused it.
+    bool rushed = false;    // The time ran out before its trigger was found.
   };
   // It is no finding, and is counted as this.
   struct Dismissed {

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <bit>
-
 #include "harness/oracle/health_check.hpp"
 #include "harness/triage/attribution.hpp"
 #include "harness/triage/grouping.hpp"
@@ -15,11 +13,6 @@ namespace {
 
 using enum TriageTask::Purpose;
 
-// A run of the search earns one credit, so audits get at most a fifth of the runs.
-constexpr std::int64_t kCreditsPerAuditRun = 4;
-constexpr std::int64_t kFirstCredit = 400 * kCreditsPerAuditRun;
-constexpr std::int64_t kAuditDeposit = 100 * kCreditsPerAuditRun;
-constexpr std::uint64_t kAuditsPerDoubling = 2;
 // A machine may stall, or kill a process, once or twice in a night.
 constexpr int kDoubtfulFaultsToBelieve = 3;
 
@@ -36,20 +29,14 @@ bool wasOnlySlow(const Suspect& suspect, Resolution& resolution) {
                                : resolution.as<Resolution::Open>() != nullptr);
 }
 
-// No other bug can show behind one that fails nearly every case with its trigger. Hangs are too
-// dear. A baseline's groups have had their audits, and have controls.
-bool mayHideAnother(const Group& group) {
-  return !group.flaky && !group.inBaseline && group.fault.kind != FaultKind::Hang &&
-         !group.trigger.isComplete() && 4 * group.count < 3 * group.chances;
-}
-
 }  // namespace
 
 Triage::Triage(Store& store, const std::vector<TargetInfo>& targets)
     : store_(store),
       state_(store.state),
       targets_(targets),
-      accounts_(targets.size(), {kFirstCredit}) {}
+      records_(targets.size()),
+      audits_(targets.size()) {}
 
 double Triage::patienceFor(Oracle& oracle, std::size_t target, const CaseTags& tags) const {
   const auto wouldHang = [&](const Group& group) {
@@ -57,14 +44,14 @@ double Triage::patienceFor(Oracle& oracle, std::size_t target, const CaseTags& t
            group.standing != Standing::Fixed && (group.flaky || group.trigger.needed.within(tags));
   };
   // Only a full wait can tell a rare hang from a stall of the machine.
-  if (accounts_[target].beenSlow && std::ranges::none_of(state_.groups, wouldHang))
+  if (records_[target].beenSlow && std::ranges::none_of(state_.groups, wouldHang))
     return kFullPatience;
   return oracle.patienceFor(targets_[target], kFirstLookPatience);
 }
 
 void Triage::noteRun(std::size_t target, const Case& source, const CaseTags& tags,
                      const Verdict& verdict) {
-  ++accounts_[target].credit;
+  audits_.earn(target);
   for (Group& group : state_.groups) {
     if (!group.trigger.needed.within(tags) || group.target.name != targets_[target].name ||
         group.standing == Standing::Fixed || !group.rerun)
@@ -145,27 +132,8 @@ std::vector<TriageTask> Triage::plan(bool timeToReduce, bool timeToAudit) {
   std::ranges::stable_sort(tasks, {}, [&](const TriageTask& task) {
     return task.purpose == Attribute ? 0 : hasGroupLike(task.suspect.finding) ? 2 : 1;
   });
-  if (timeToAudit) planAudits(tasks);
+  if (timeToAudit) std::ranges::move(audits_.take(state_), std::back_inserter(tasks));
   return tasks;
-}
-
-void Triage::planAudits(std::vector<TriageTask>& tasks) {
-  std::vector<std::pair<std::uint64_t, std::string>> order;
-  for (const auto& [group, task] : auditable_) order.emplace_back(audits_[group], group);
-  std::ranges::sort(order);
-  for (const auto& [audits, group] : order) {
-    TriageTask& task = auditable_.at(group);
-    Account& account = accounts_[task.target];
-    // What many audits have not found is rare, so they thin out.
-    const Group* const audited = state_.groupNamed(group);
-    if (audited == nullptr || audits >= kAuditsPerDoubling * std::bit_width(audited->count))
-      continue;
-    if (account.credit <= 0 || targets_[task.target].health->isRetired()) continue;
-    account.credit -= kAuditDeposit;
-    ++audits_[group];
-    tasks.push_back(std::move(task));
-    auditable_.erase(group);
-  }
 }
 
 Resolution Triage::perform(Oracle& oracle, const TriageTask& task, const Deadline& deadline) const {
@@ -183,7 +151,7 @@ Resolution Triage::perform(Oracle& oracle, const TriageTask& task, const Deadlin
   if (!checkHealth(oracle, target).passed()) return {};
   Resolution resolution =
       investigate(oracle, target, suspect, knownTriggers(state_.groups, suspect),
-                  accounts_[task.target].beenSlow, deadline);
+                  records_[task.target].beenSlow, deadline);
   const bool wasRetired = target.health->isRetired();
   checkHealth(oracle, target);
   return target.health->isRetired() && !wasRetired ? Resolution() : resolution;
@@ -205,11 +173,9 @@ bool Triage::concludeOne(const TriageTask& task, Resolution& resolution) {
   auto* const found = resolution.as<Resolution::Found>();
   // Half examined, it could be any bug with its symptom.
   const bool isUnsettled = resolution.as<Resolution::Postponed>() != nullptr ||
-                           (found != nullptr && !found->finding.flaky &&
-                            !found->finding.trigger.isMeasured() && hasGroupLike(found->finding));
+                           (found != nullptr && found->rushed && hasGroupLike(found->finding));
   if (task.purpose == Audit) {
-    accounts_[task.target].credit +=
-        kAuditDeposit - kCreditsPerAuditRun * static_cast<std::int64_t>(resolution.runs);
+    audits_.settle(task, resolution.runs);
     if (found != nullptr && !isUnsettled && !found->finding.flaky) file(task, std::move(*found));
   } else if (task.purpose == Measure) {
     if (!isUnsettled) concludeMeasurement(task, resolution);
@@ -217,7 +183,7 @@ bool Triage::concludeOne(const TriageTask& task, Resolution& resolution) {
     if (task.id == 0) state_.addSuspect(suspect);
   } else {
     state_.suspects.erase(task.id);
-    accounts_[task.target].beenSlow |=
+    records_[task.target].beenSlow |=
         task.purpose == Investigate && wasOnlySlow(suspect, resolution);
     if (found != nullptr) file(task, std::move(*found));
     if (auto* open = resolution.as<Resolution::Open>()) state_.addSuspect(std::move(open->suspect));
@@ -226,11 +192,7 @@ bool Triage::concludeOne(const TriageTask& task, Resolution& resolution) {
       Group& group = *state_.groupNamed(explained->group);
       group.count += suspect.count;
       state_.tallies[TallyKey::of(target, Counted::Fault)] += suspect.count;
-      if (mayHideAnother(group) &&
-          suspect.finding.fault.circumstance == Fault::Circumstance::None) {
-        auditable_.insert_or_assign(group.folder,
-                                    TriageTask{Audit, task.target, suspect, 0, group.folder});
-      }
+      audits_.offer(group, task);
     }
   }
   for (Finding& other : resolution.alsoSeen) {
@@ -250,7 +212,7 @@ void Triage::dismiss(const TriageTask& task, const Verdict& verdict) {
 }
 
 void Triage::file(const TriageTask& task, Resolution::Found found) {
-  if (found.doubtful && ++accounts_[task.target].doubtfulFaults < kDoubtfulFaultsToBelieve) {
+  if (found.doubtful && ++records_[task.target].doubtfulFaults < kDoubtfulFaultsToBelieve) {
     return dismiss(task, Inconclusive{fmt::format("a {} that did not recur",
                                                   nameOf(found.finding.fault.kind))});
   }

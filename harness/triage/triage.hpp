@@ -2,25 +2,11 @@
 
 #include "corpus/store.hpp"
 #include "harness/oracle/oracle.hpp"
+#include "harness/triage/audits.hpp"
 #include "harness/triage/controls.hpp"
 #include "harness/triage/resolution.hpp"
 
 namespace cfgsmith {
-
-struct TriageTask {
-  enum class Purpose : std::uint8_t {
-    Attribute,    // See whether a known bug explains the suspect.
-    Investigate,  // Confirm and reduce it, and find its trigger.
-    Measure,      // The same for a group's own case, which had no time or is from format 1.
-    Audit,        // The same for a failure that a group explains: another bug may hide behind it.
-  };
-
-  Purpose purpose;
-  std::size_t target;
-  Suspect suspect;
-  std::uint64_t id = 0;  // Among the state's suspects, if it is there.
-  std::string group;     // To measure or audit.
-};
 
 // Takes every failure to a group or to a tally. Until then it is one of the state's suspects.
 // Members that are const may run in parallel with each other.
@@ -48,15 +34,13 @@ class Triage {
   std::function<void(const Group&)> onNewGroup = [](const Group&) {};
 
  private:
-  struct Account {
-    std::int64_t credit;
+  struct Record {
     bool beenSlow = false;  // A short wait has run out on a test that does not hang.
     int doubtfulFaults = 0;
   };
 
   [[nodiscard]] std::optional<std::size_t> targetInService(const TargetId& id) const;
   [[nodiscard]] bool hasGroupLike(const Finding& failure) const;
-  void planAudits(std::vector<TriageTask>& tasks);
   [[nodiscard]] TriageTask measurementOf(const Group& group, std::size_t target) const;
   bool concludeOne(const TriageTask& task, Resolution& resolution);
   void file(const TriageTask& task, Resolution::Found found);
@@ -66,11 +50,9 @@ class Triage {
   Store& store_;
   CampaignState& state_;
   const std::vector<TargetInfo>& targets_;
-  std::vector<Account> accounts_;
+  std::vector<Record> records_;
   ControlKeeper controls_{state_};
-  // By group: the latest failure that it explained, and how many of its failures were audited.
-  std::map<std::string, TriageTask> auditable_;
-  std::map<std::string, std::uint64_t> audits_;
+  Audits audits_;
 };
 
 }  // namespace cfgsmith
