@@ -36,6 +36,21 @@ void vary(Graph& graph, const Graph& original, Random& random) {
   if (random.oneIn(2)) editSome(graph, random);
 }
 
+// Gives each block the stream of one of its kind in the original, so that features fall alike.
+void inheritStreams(Recipe& recipe, std::size_t function, const Recipe& original, Random& random) {
+  const Graph& before = original.functions[function];
+  recipe.tags.resize(recipe.functions.size());
+  recipe.tags[function].clear();
+  for (const Block& block : recipe.functions[function].blocks) {
+    BlockList alike;
+    for (BlockId id = 0; id < before.size(); ++id) {
+      if (before[id].kind == block.kind) alike.push_back(id);
+    }
+    recipe.tags[function].push_back(alike.empty() ? random.below(kMaxBlocks)
+                                                  : original.tagOf(function, random.pick(alike)));
+  }
+}
+
 std::ptrdiff_t forksIn(const Graph& graph) {
   return std::ranges::count_if(graph.blocks,
                                [](const Block& block) { return block.succ.size() > 1; });
@@ -102,8 +117,10 @@ std::vector<NearCopy> nearCopies(const Case& reduced, const Admissible& admissib
       if (random.oneIn(2)) recipe.features.set(Feature::Phi, original.features().has(Feature::Phi));
     }
     // Features fall on blocks by chance, so one graph gets a few seeds.
-    const std::uint64_t reseeding = recipe.features == Features() ? 0 : random.below(4);
-    recipe.seed += reseeding;
+    const std::uint64_t reseeding =
+        recipe.features == Features() || random.oneIn(2) ? 0 : random.between(1, 3);
+    recipe.seed = start.recipe.seed + reseeding;
+    inheritStreams(recipe, function, start.recipe, random);
     if (outgrows(graph, before) ||
         !seen.emplace(fingerprint(canonical(graph)) + reseeding, recipe.features.bits().to_ullong())
              .second ||

@@ -18,6 +18,7 @@ struct Quorum {
   int mostPasses;
 };
 constexpr Quorum kAll{16, 0};
+constexpr Quorum kEvery{24, 0};
 // A miscompiled block may happen not to run.
 constexpr Quorum kNearlyAll{24, 2};
 constexpr Quorum kMost{9, 3};
@@ -58,6 +59,7 @@ class TriggerFinder {
     dropTags(
         [&](const NearCopy& copy) { return isRespelled(copy) ? Evidence::Sure : Evidence::None; });
     dropTagsWhileTheRestSuffices();
+    dropTraitsIfFeaturesSuffice();
     if (!hasPassedWith(needed_) && nearlyAllFail(needed_, kAll))
       return {needed_, present_, Trigger::Extent::Complete};
     // No set of tags describes this bug. A telling symptom is then better evidence than they are;
@@ -159,6 +161,13 @@ class TriggerFinder {
         }
       }
     }
+  }
+
+  // A feature may have several ways into a test, of which no near copy shows another.
+  void dropTraitsIfFeaturesSuffice() {
+    const CaseTags rest = needed_ - CaseTags(needed_.traits());
+    if (rest != needed_ && rest.features() != Features() && nearlyAllFail(rest, kEvery))
+      needed_ = rest;
   }
 
   // A bug may need only enough of something. Then small cases with its tags pass, while large ones
