@@ -1,61 +1,65 @@
 #include "alloy/constraint.hpp"
 
+#include "alloy/recognition.hpp"
 #include "alloy/resolver.hpp"
 #include "model/check.hpp"
 #include "support/spelling.hpp"
 
 namespace cfgsmith {
+namespace {
+
+const alloy::Term* resolved(std::string_view formula, alloy::Resolver& resolver) {
+  alloy::Namespace names;
+  names.opened.emplace_back("relation", alloy::Namespace::library("util/relation"));
+  return alloy::Recogniser(resolver.terms)(
+      resolver.formula(alloy::parseFormula(formula, "--where"), names));
+}
+
+}  // namespace
+
+Constraint Constraint::of(alloy::TermBuilder& terms, const alloy::Term* root, alloy::Bounds bounds,
+                          std::shared_ptr<const alloy::Helpers> helpers) {
+  Constraint result{.maxSuccessors = bounds.sequenceLength};
+  // Each thing known may fold away a choice, and so settle more.
+  while ((result.hold & result.fail).none()) {
+    const alloy::Implied known = alloy::impliedBy(root);
+    if ((known.hold | known.fail).none()) break;
+    result.hold |= known.hold;
+    result.fail |= known.fail;
+    root = alloy::assuming(terms, root, known);
+  }
+  if (!root->isConstant(true) || helpers) {
+    result.formula.emplace(terms, root, bounds, std::move(helpers));
+  }
+  return result;
+}
 
 bool Constraint::builtInsSatisfiedBy(const Graph& graph) const {
   const auto fits = [&](const Block& block) { return block.succ.size() <= maxSuccessors; };
   return std::ranges::all_of(graph.blocks, fits) && matches(graph, hold, fail);
 }
 
-bool Constraint::satisfiedBy(const Graph& graph) const {
-  return builtInsSatisfiedBy(graph) && (!formula || formula->holdsFor(graph));
+bool Constraint::satisfiedBy(const Graph& graph, const alloy::Naming& naming) const {
+  return builtInsSatisfiedBy(graph) && (!formula || alloy::holdsFor(*formula, graph, naming));
 }
 
 Bit Constraint::encode(Encoding& encoding) const {
-  const Bit asked = formula ? formula->valueIn(alloy::worldOf(encoding)) : true;
+  const Bit asked = formula ? formula->encode(encoding) : true;
   return asked.isFalse() ? asked : asked && matches(encoding, hold, fail);
 }
 
-bool sortByName(const alloy::Expression& conjunct, const RuleSet& rules, PredicateSet& hold,
-                PredicateSet& fail) {
-  const bool negated = conjunct.isOperator("!");
-  const alloy::Expression& core = negated ? conjunct.operands[0] : conjunct;
-  const auto mentions = [&](std::string_view name) {
-    return core.operands[0].isName(name) || core.operands[1].isName(name);
-  };
-  PredicateSet meant;
-  if (core.form == alloy::Form::Name) meant = rules.meaningOf(core.text);
-  if (core.isOperator("=") && mentions("Block") && mentions("StructurallyReachableBlock")) {
-    meant = rules.meaningOf("AllReachable");
-  }
-  if (meant.none() || (negated && meant.count() > 1)) return false;
-  (negated ? fail : hold) |= meant;
-  return true;
+alloy::Formula builtInFormula(std::string_view formula, const RuleSet& rules,
+                              alloy::Bounds bounds) {
+  alloy::Resolver resolver(rules);
+  return {resolver.terms, resolved(formula, resolver), bounds};
 }
 
 Constraint where(std::string_view formula, const RuleSet& rules, std::uint32_t maxSuccessors) {
-  const alloy::Expression parsed = alloy::parseFormula(formula, "--where");
-  std::vector<const alloy::Expression*> conjuncts;
-  alloy::collectConjuncts(parsed, conjuncts);
-
-  Constraint result{.hold = rules.facts(), .maxSuccessors = maxSuccessors};
   alloy::Resolver resolver(rules);
-  alloy::Namespace names;
-  alloy::Terms rest;
-  for (const alloy::Expression* conjunct : conjuncts) {
-    if (sortByName(*conjunct, rules, result.hold, result.fail)) continue;
-    names.opened.assign(1, {"relation", alloy::Namespace::library("util/relation")});
-    rest.push_back(resolver.formula(*conjunct, names));
-  }
-  if (!rest.empty()) {
-    const alloy::Term* root = resolver.terms.make(alloy::Op::And, 0, rest);
-    result.formula = {resolver.terms.store(), root, {maxSuccessors}};
-  }
-  return result;
+  const alloy::Term* asked = resolved(formula, resolver);
+  const alloy::Term* root =
+      resolver.terms.make(alloy::Op::And, 0, {resolver.terms.conjunction(rules.facts()), asked});
+  return Constraint::of(resolver.terms, root, {maxSuccessors});
 }
 
 Constraint violating(const std::vector<std::string>& names, const RuleSet& rules,

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "alloy/formula.hpp"
-#include "alloy/syntax.hpp"
+#include "alloy/simplify.hpp"
+#include "alloy/witness.hpp"
 
 namespace cfgsmith {
 
@@ -19,7 +19,11 @@ struct Constraint {
   PredicateSet unlikely;
   std::uint32_t maxSuccessors = 4;
 
-  [[nodiscard]] bool satisfiedBy(const Graph& graph) const;
+  // What a formula implies of the built-in predicates, and the rest of it.
+  static Constraint of(alloy::TermBuilder& terms, const alloy::Term* root, alloy::Bounds bounds,
+                       std::shared_ptr<const alloy::Helpers> helpers = {});
+
+  [[nodiscard]] bool satisfiedBy(const Graph& graph, const alloy::Naming& naming = {}) const;
   // The part that needs no formula.
   [[nodiscard]] bool builtInsSatisfiedBy(const Graph& graph) const;
   [[nodiscard]] Bit encode(Encoding& encoding) const;
@@ -28,16 +32,16 @@ struct Constraint {
 inline constexpr std::string_view kDefaultFormula =
     "Valid && Vibrant && MoreInteresting && Block = StructurallyReachableBlock";
 
-// A formula over the built-in vocabulary, with the model's facts.
+// A formula over the built-in vocabulary, alone.
+alloy::Formula builtInFormula(std::string_view formula, const RuleSet& rules = RuleSet::model(),
+                              alloy::Bounds bounds = {});
+
+// The same, with the model's facts.
 Constraint where(std::string_view formula, const RuleSet& rules = RuleSet::model(),
                  std::uint32_t maxSuccessors = 4);
 
 // Fully reachable graphs that break exactly the named rules.
 Constraint violating(const std::vector<std::string>& names, const RuleSet& rules = RuleSet::model(),
                      std::uint32_t maxSuccessors = 4);
-
-// Adds a conjunct to `hold` or `fail` if it is a built-in predicate's name, or the negation of one.
-bool sortByName(const alloy::Expression& conjunct, const RuleSet& rules, PredicateSet& hold,
-                PredicateSet& fail);
 
 }  // namespace cfgsmith

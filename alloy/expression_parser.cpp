@@ -48,7 +48,7 @@ int ExpressionParser::infixLevel() const {
   if (tokens_.atAny(kComparisons) || (tokens_.at("!") && tokens_.atAny(kComparisons, 1))) {
     return kCompare;
   }
-  if (inDeclaration_ && tokens_.atAny(kMultiplicities) && tokens_.at("->", 1)) return kProduct;
+  if (tokens_.atAny(kMultiplicities) && tokens_.at("->", 1)) return kProduct;
   static constexpr std::pair<std::string_view, Level> kLevels[] = {
       {"||", kOr},       {"<=>", kIff},    {"=>", kImplies}, {"&&", kAnd},  {"<<", kShift},
       {">>", kShift},    {">>>", kShift},  {"+", kUnion},    {"-", kUnion}, {"++", kOverride},
@@ -63,9 +63,6 @@ Expression ExpressionParser::binary(int lowestLevel) {
   const DepthGuard guard(depth_, tokens_.place());
   Expression left = prefix();
   for (int level = 0; (level = infixLevel()) >= lowestLevel;) left = infix(std::move(left), level);
-  if (!inDeclaration_ && tokens_.atAny(kMultiplicities) && tokens_.at("->", 1)) {
-    unsupported(tokens_.place(), "a multiplicity on an arrow");
-  }
   return left;
 }
 
@@ -73,20 +70,20 @@ Expression ExpressionParser::infix(Expression left, int level) {
   const Place place = tokens_.place();
   if (level == kShift) unsupported(place, "a bit shift");
   const bool negated = tokens_.accept("!");
-  // In a declaration an arrow's multiplicities only describe a parameter or result.
-  if (tokens_.atAny(kMultiplicities)) tokens_.take();
+  const auto multiplicity = [&] {
+    return level == kProduct && tokens_.atAny(kMultiplicities) ? tokens_.take() : "";
+  };
+  std::string before = multiplicity();
   std::string symbol = tokens_.take();
-  if (level == kProduct && tokens_.atAny(kMultiplicities)) {
-    if (!inDeclaration_) unsupported(tokens_.place(), "a multiplicity on an arrow");
-    tokens_.take();
-  }
-  Expression right = binary(level == kImplies ? level : level + 1);
+  std::string after = multiplicity();
+  Expression right = binary(level == kImplies || level == kProduct ? level : level + 1);
   // Long conjunctions and unions, as in a pinned graph, stay flat.
   if ((symbol == "&&" || symbol == "||" || symbol == "+") && left.isOperator(symbol)) {
     adopt(left, std::move(right));
     return left;
   }
   Expression result = node(Form::Operator, symbol, place, std::move(left), std::move(right));
+  result.multiplicities = {std::move(before), std::move(after)};
   if (level == kImplies && tokens_.accept("else")) {
     result.text = "else";
     adopt(result, binary(kImplies));
@@ -195,18 +192,17 @@ Expression ExpressionParser::let() {
 }
 
 void ExpressionParser::bound(Declaration& declaration) {
-  if (tokens_.at("disj")) unsupported(tokens_.place(), "'disj' after a colon");
+  declaration.disjointValues = tokens_.accept("disj");
   if (tokens_.atAny(kMultiplicities) || tokens_.at("seq"))
     declaration.multiplicity = tokens_.take();
-  const bool outer = std::exchange(inDeclaration_, true);
   declaration.bound = binary(kShift);
-  inDeclaration_ = outer;
 }
 
 std::vector<Declaration> ExpressionParser::declarations() {
   std::vector<Declaration> result;
   do {
     Declaration& declaration = result.emplace_back();
+    tokens_.accept("private");
     declaration.disjoint = tokens_.accept("disj");
     do {
       declaration.names.push_back(tokens_.name());

@@ -30,7 +30,6 @@ class ExpressionParser {
 
   Tokens& tokens_;
   unsigned depth_ = 0;
-  bool inDeclaration_ = false;
 };
 
 }  // namespace cfgsmith::alloy

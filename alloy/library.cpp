@@ -88,4 +88,59 @@ const Module& relationLibrary() {
   return kModule;
 }
 
+std::string_view librarySource(std::string_view path) {
+  if (path == "util/ordering") {
+    return R"(
+      module util/ordering[exactly elem]
+      fact { no before & ~before && before.before in before && elem -> elem in before + ~before + iden }
+      fun next: elem -> elem { before - before.before }
+      fun prev: elem -> elem { ~(this/next) }
+      fun nexts[s: set elem]: set elem { s.before }
+      fun prevs[s: set elem]: set elem { before.s }
+      fun min[s: set elem]: lone elem { s - s.before }
+      fun max[s: set elem]: lone elem { s - before.s }
+      fun first: one elem { this/min[elem] }
+      fun last: one elem { this/max[elem] }
+      pred lt[a, b: elem] { a in before.b }
+      pred gt[a, b: elem] { a in b.before }
+      pred lte[a, b: elem] { a in before.b || a = b }
+      pred gte[a, b: elem] { a in b.before || a = b }
+      fun smaller[a, b: elem]: elem { a in before.b => a else b }
+      fun larger[a, b: elem]: elem { a in before.b => b else a }
+    )";
+  }
+  if (path == "util/graph") {
+    return R"(
+      module util/graph[node]
+      open util/relation as rel
+      pred undirected[edges: node -> node] { edges = ~edges }
+      pred noSelfLoops[edges: node -> node] { no edges & iden }
+      pred stronglyConnected[edges: node -> node] { node -> node in *edges }
+      pred weaklyConnected[edges: node -> node] { stronglyConnected[edges + ~edges] }
+      pred rootedAt[edges: node -> node, start: node] { no node - start.*edges }
+      pred ring[edges: node -> node] { function[edges, node] && stronglyConnected[edges] }
+      pred dag[edges: node -> node] { no node <: (^edges & iden) }
+      pred forest[edges: node -> node] { injective[edges, node] && dag[edges] }
+      pred tree[edges: node -> node] { lone node - ran[edges] && forest[edges] }
+      pred treeRootedAt[edges: node -> node, start: node] { rootedAt[edges, start] && forest[edges] }
+      fun roots[edges: node -> node]: set node { { n: node | no node & ^edges.n } }
+      fun innerNodes[edges: node -> node]: set node { node & ^edges.node }
+      fun leaves[edges: node -> node]: set node { node - innerNodes[edges] }
+    )";
+  }
+  if (path != "util/boolean") return {};
+  return R"(
+    abstract sig Bool {}
+    one sig True, False extends Bool {}
+    pred isTrue[b: Bool] { no b - True }
+    pred isFalse[b: Bool] { no b - False }
+    fun Not[b: Bool]: Bool { (True + False) - b }
+    fun And[a, b: Bool]: Bool { isTrue[a + b] => True else False }
+    fun Or[a, b: Bool]: Bool { some (a + b) & True => True else False }
+    fun Xor[a, b: Bool]: Bool { True + False in a + b => True else False }
+    fun Nand[a, b: Bool]: Bool { some (a + b) & False => True else False }
+    fun Nor[a, b: Bool]: Bool { isFalse[a + b] => True else False }
+  )";
+}
+
 }  // namespace cfgsmith::alloy

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <deque>
 #include <filesystem>
 
 #include "alloy/constraint.hpp"
-#include "alloy/resolver.hpp"
+#include "alloy/hierarchy.hpp"
+#include "alloy/recognition.hpp"
 
 namespace cfgsmith::alloy {
 
@@ -15,40 +15,38 @@ struct Request {
   BlockId mostBlocks = 1;
 };
 
-// A user's .als file and the modules that it opens. Only its signatures are taken as known: every
-// fact, function and predicate means what the file says.
+// A user's .als file and the modules that it opens. Only the model's signatures are taken as known:
+// every fact, function and predicate means what the file says.
 class ModelFile {
  public:
-  // Throws an InputError, with line and column, for anything that it cannot honour.
-  explicit ModelFile(const std::filesystem::path& path);
+  // Throws an InputError, with line and column, for anything that it cannot honour. The built-in
+  // definition named `unrecognised` never stands in for the file's.
+  explicit ModelFile(const std::filesystem::path& path, std::string unrecognised = {});
 
   [[nodiscard]] const std::vector<Command>& commands() const {
-    return files_.front().syntax.commands;
+    return modules_.front().syntax.commands;
   }
   // By position or by name.
   [[nodiscard]] const Command& command(const std::string& which) const;
   Request request(const Command& command);
 
   // A formula in the file's own terms, without its facts.
-  Formula formula(std::string_view text, Bounds bounds = {});
+  Formula formula(std::string_view text);
+  // The fingerprint of a definition's body, or of a formula.
+  std::uint64_t fingerprintOf(std::string_view text);
 
  private:
-  struct File {
-    std::filesystem::path path;
-    Module syntax;
-    Namespace names;
-    bool loading = true;
-  };
+  void defineReachability();
+  void resolveDefinitions();
 
-  const Namespace& load(const std::filesystem::path& path, const Place* openedAt);
-  void addSignatureFacts();
-  void addScope(const Scope& scope, Request& request, Terms& conjuncts);
-  void addHints(const Expression& formula, Constraint& constraint, unsigned depth) const;
-
-  std::deque<File> files_;
+  std::deque<OpenedModule> modules_;
   Definition reachability_;
+  const Expression* reachabilityFact_ = nullptr;
   Resolver resolver_{std::nullopt};
+  std::optional<Hierarchy> hierarchy_;
+  std::optional<Recogniser> recognised_;
   Terms facts_;
+  Likenesses likenesses_;
 };
 
 }  // namespace cfgsmith::alloy

@@ -15,8 +15,9 @@ class ModuleParser {
  private:
   void paragraph() {
     tokens_.accept("private");
-    if (tokens_.at("enum")) unsupported(tokens_.place(), "an enum");
-    if (tokens_.atAny({"module", "open"})) return header();
+    if (tokens_.accept("enum")) return enumeration();
+    if (tokens_.accept("module")) return header();
+    if (tokens_.at("open")) return opening();
     if (tokens_.atAny({"abstract", "one", "lone", "some", "sig"})) return signature();
     if (tokens_.atAny({"pred", "fun"})) return function();
     if (tokens_.accept("let")) return macro();
@@ -29,15 +30,47 @@ class ModuleParser {
 
   std::string optionalName() { return tokens_.at(Token::Type::Name) ? tokens_.take() : ""; }
 
+  template <class Item>
+  void listUntil(std::string_view closing, Item item) {
+    do {
+      item();
+    } while (tokens_.accept(","));
+    tokens_.expect(closing);
+  }
+
   void header() {
+    module_.name = tokens_.name();
+    if (!tokens_.accept("[")) return;
+    listUntil("]", [&] {
+      const bool exact = tokens_.accept("exactly");
+      module_.parameters.push_back({tokens_.name(), exact});
+    });
+  }
+
+  void opening() {
     const Place place = tokens_.place();
-    const bool opens = tokens_.take() == "open";
-    Import import{tokens_.name(), {}, place};
-    if (tokens_.at("["))
-      unsupported(place, fmt::format("the parameterised module {}", import.path));
-    if (!opens) return;
-    import.alias = tokens_.accept("as") ? tokens_.name() : import.path;
-    module_.imports.push_back(std::move(import));
+    tokens_.take();
+    Import opened{tokens_.name(), {}, place};
+    if (tokens_.accept("[")) listUntil("]", [&] { opened.arguments.push_back(tokens_.name()); });
+    opened.alias = tokens_.accept("as") ? tokens_.name() : opened.path;
+    module_.imports.push_back(std::move(opened));
+  }
+
+  void add(Signature signature) {
+    if (module_.signatures.size() == kMaxDepth) fail(signature.place, "too many signatures");
+    module_.signatures.push_back(std::move(signature));
+  }
+
+  void enumeration() {
+    const Place place = tokens_.place();
+    const std::string name = tokens_.name();
+    add({.name = name, .place = place, .isAbstract = true, .isEnum = true});
+    module_.imports.push_back({"util/ordering", name, place, {name}});
+    tokens_.expect("{");
+    listUntil("}", [&] {
+      const Place member = tokens_.place();
+      add({.name = tokens_.name(), .place = member, .multiplicity = "one", .parents = {name}});
+    });
   }
 
   void signature() {
@@ -56,18 +89,19 @@ class ModuleParser {
       const Place place = tokens_.place();
       names.emplace_back(place, tokens_.name());
     } while (tokens_.accept(","));
-    while (result.parent.empty() ? tokens_.atAny({"extends", "in"}) : tokens_.at("+")) {
-      result.parent += tokens_.take() + " ";
-      result.parent += tokens_.name();
+    if (tokens_.atAny({"extends", "in"})) {
+      result.isSubset = tokens_.take() == "in";
+      do {
+        result.parents.push_back(tokens_.name());
+      } while (result.isSubset && tokens_.accept("+"));
     }
     tokens_.expect("{");
     if (!tokens_.at("}")) result.fields = expressions_.declarations();
     tokens_.expect("}");
     if (tokens_.at("{")) result.fact = expressions_.block();
     for (const auto& [place, name] : names) {
-      if (module_.signatures.size() == kMaxDepth) fail(place, "too many signatures");
       std::tie(result.place, result.name) = std::tie(place, name);
-      module_.signatures.push_back(result);
+      add(result);
     }
   }
 
@@ -137,7 +171,7 @@ class ModuleParser {
         result.scopes.push_back(scope());
       } while (tokens_.accept(result.scopes.back().name.empty() ? "but" : ","));
     }
-    if (tokens_.accept("expect")) tokens_.number();
+    if (tokens_.accept("expect")) result.expectsInstance = tokens_.number() > 0;
     module_.commands.push_back(std::move(result));
   }
 

@@ -3,6 +3,7 @@
 
 #include "alloy/library.hpp"
 #include "alloy/resolver.hpp"
+#include "alloy/types.hpp"
 #include "alloy/world.hpp"
 #include "support/spelling.hpp"
 
@@ -14,17 +15,23 @@ const Namespace& standardNames() {
   return kNames;
 }
 
-// A namespace and all that it opens, nearest first, with their aliases.
-std::vector<std::pair<std::string_view, const Namespace*>> visibleFrom(const Namespace& from) {
-  std::vector<std::pair<std::string_view, const Namespace*>> visible{{"this", &from}};
+struct Visible {
+  std::string_view alias;
+  const Namespace* names;
+  unsigned distance;
+};
+
+// A namespace and all that it opens, nearest first.
+std::vector<Visible> visibleFrom(const Namespace& from) {
+  std::vector<Visible> visible{{"this", &from, 0}};
   for (std::size_t next = 0; next < visible.size(); ++next) {
-    for (const auto& [alias, opened] : visible[next].second->opened) {
-      if (std::ranges::count(visible, opened, &decltype(visible)::value_type::second) == 0) {
-        visible.emplace_back(alias, opened);
+    for (const auto& [alias, opened] : visible[next].names->opened) {
+      if (std::ranges::count(visible, opened, &Visible::names) == 0) {
+        visible.push_back({alias, opened, visible[next].distance + 1});
       }
     }
   }
-  for (const char* alias : {"seq", "integer"}) visible.emplace_back(alias, &standardNames());
+  for (const char* alias : {"seq", "integer"}) visible.push_back({alias, &standardNames(), ~0U});
   return visible;
 }
 
@@ -99,40 +106,96 @@ std::vector<Resolver::Candidate> Resolver::candidates(std::string_view name,
   const std::string_view bare = unqualified(name);
   const std::string_view qualifier = unqualified(name.substr(0, name.rfind('/')));
   std::vector<Candidate> found;
-  for (const auto& [alias, names] : visibleFrom(from)) {
+  for (const auto& [alias, names, distance] : visibleFrom(from)) {
     if (name.find('/') != std::string_view::npos && qualifier != unqualified(alias)) continue;
-    const auto [first, last] = names->definitions.equal_range(bare);
-    for (auto entry = first; entry != last; ++entry) found.push_back({entry->second, names});
+    if (std::ranges::count(found, names, &Candidate::where) > 0) continue;
+    for (auto [entry, end] = names->relations.equal_range(bare); entry != end; ++entry) {
+      found.push_back({nullptr, names, distance, entry->second});
+    }
+    for (auto [entry, end] = names->definitions.equal_range(bare); entry != end; ++entry) {
+      found.push_back({entry->second, names, distance});
+    }
   }
   return found;
 }
 
-const Term* Resolver::name(const Expression& name, Scope& scope, Terms& arguments) {
+const Term* Resolver::name(const Expression& name, Scope& scope, Terms arguments) {
   for (auto local = scope.locals.rbegin(); local != scope.locals.rend(); ++local) {
-    if (local->first == name.text) return local->second;
+    if (local->first == name.text) return joined(local->second, arguments, name.place);
+  }
+  if (const auto parameter = scope.names->parameters.find(name.text);
+      parameter != scope.names->parameters.end()) {
+    return joined(parameter->second, arguments, name.place);
   }
   if (std::ranges::count(scope.implicitFields, name.text) > 0) {
     arguments.insert(arguments.begin(), scope.locals.front().second);
   }
-  const std::vector<Candidate> defined = candidates(name.text, *scope.names);
-  const Term* called = nullptr;
-  const Terms given = arguments;
-  for (const Candidate& candidate : defined) {
-    // Alloy tells overloads apart by type, and cfgsmith by arity. Never guess between two.
-    const bool inLibrary = candidate.where == &standardNames();
-    if (called != nullptr && (inLibrary || candidate.where != defined.front().where)) break;
-    Terms left = given;
-    const Term* term = call(candidate, left);
-    if (term == nullptr) continue;
-    if (called != nullptr) unsupported(name.place, "overloading " + name.text + " by type alone");
-    called = term;
-    arguments = left;
+  std::vector<Candidate> defined = candidates(name.text, *scope.names);
+  if (defined.empty()) {
+    const Term* term = builtIn(name.text, name.place, arguments);
+    if (term == nullptr) unknown(name, scope);
+    return joined(term, arguments, name.place);
   }
-  if (called != nullptr) return called;
-  if (!defined.empty())
+  // A helper's field may be named like one of the model's.
+  const auto fields = vocabulary().first(kSignatureWords);
+  const auto field = std::ranges::find(fields, unqualified(name.text), &Word::name);
+  if (field != fields.end()) {
+    defined.insert(defined.begin(), {nullptr, nullptr, defined.front().distance,
+                                     terms.word(static_cast<std::size_t>(field - fields.begin()))});
+  }
+  return bestMeaning(name, defined, arguments);
+}
+
+// Of the meanings whose types fit the arguments, the context may yet pick one. Failing that the
+// nearest wins, and two equally near are an error.
+const Term* Resolver::bestMeaning(const Expression& name, const std::vector<Candidate>& defined,
+                                  const Terms& arguments) {
+  std::map<unsigned, Terms> byDistance;
+  for (const Candidate& candidate : defined) {
+    if (const Term* term = meaning(candidate, arguments, true, name.place)) {
+      byDistance[candidate.distance].push_back(defined.size() > 1 ? settled(terms, term) : term);
+    }
+  }
+  if (byDistance.empty()) {
+    for (const Candidate& candidate : defined) {
+      if (const Term* term = meaning(candidate, arguments, false, name.place)) return term;
+    }
     fail(name.place, "the arguments do not fit the parameters of {}", name.text);
-  if (const Term* term = builtIn(name.text, name.place, arguments)) return term;
-  unknown(name, scope);
+  }
+  const unsigned arity = byDistance.begin()->second.front()->arity;
+  const auto overload = [&](Terms meanings, bool firstWins) {
+    if (meanings.size() == 1) return meanings[0];
+    const Term* term = terms.make({Op::Overload,
+                                   arity,
+                                   firstWins ? 1 : 0,
+                                   meanings,
+                                   {},
+                                   std::make_shared<Origin>(Origin{name.text, name.place})});
+    const auto fits = [&](const Term* other) { return other->arity == arity; };
+    return std::ranges::all_of(meanings, fits) ? term : settled(terms, term);
+  };
+  Terms groups;
+  for (auto& [distance, meanings] : byDistance) {
+    if (!groups.empty()) {
+      std::erase_if(meanings, [&](const Term* other) { return other->arity != arity; });
+    }
+    if (!meanings.empty()) groups.push_back(overload(meanings, false));
+  }
+  return overload(groups, true);
+}
+
+// Null if the arguments do not fit.
+const Term* Resolver::meaning(const Candidate& candidate, Terms arguments, bool byType,
+                              const Place& place) {
+  const Term* term =
+      candidate.definition != nullptr ? call(candidate, arguments, byType) : candidate.relation;
+  if (term == nullptr) return nullptr;
+  for (const Term* argument : arguments) {
+    const unsigned columns = argument->arity + term->arity;
+    if (byType && (!mayJoin(*argument, *term) || columns < 3)) return nullptr;
+    term = joined(term, {argument}, place);
+  }
+  return term;
 }
 
 const Term* Resolver::builtIn(std::string_view name, const Place& place, Terms& arguments) {
@@ -143,18 +206,13 @@ const Term* Resolver::builtIn(std::string_view name, const Place& place, Terms& 
   name = unqualified(name);
   const auto words = rules ? vocabulary() : vocabulary().first(kSignatureWords);
   if (const auto word = std::ranges::find(words, name, &Word::name); word != words.end()) {
-    const Terms sets = takeArguments(word->parameters, name, place, arguments);
-    for (const Term* set : sets) terms.set(set, place);
+    Terms sets = takeArguments(word->parameters, name, place, arguments);
+    for (const Term*& set : sets) set = narrowed(terms, terms.set(set, place), {kBlockSort});
     return terms.word(static_cast<std::size_t>(word - words.begin()), sets);
   }
   if (!rules) return nullptr;
   const PredicateSet named = rules->meaningOf(name);
-  Terms conjuncts;
-  for (PredicateId id = 0; id < named.size(); ++id) {
-    if (named[id])
-      conjuncts.push_back(terms.make(Op::Predicate, 0, {}, static_cast<std::int64_t>(id)));
-  }
-  return conjuncts.empty() ? nullptr : terms.make(Op::And, 0, conjuncts);
+  return named.none() ? nullptr : terms.conjunction(named);
 }
 
 void Resolver::unknown(const Expression& name, const Scope& scope) const {
@@ -169,7 +227,8 @@ void Resolver::unknown(const Expression& name, const Scope& scope) const {
   for (const Word& word : vocabulary()) known.push_back(word.name);
   for (const auto& local : scope.locals) known.emplace_back(local.first);
   for (const auto& visible : visibleFrom(*scope.names)) {
-    for (const auto& definition : visible.second->definitions) known.emplace_back(definition.first);
+    for (const auto& definition : visible.names->definitions) known.emplace_back(definition.first);
+    for (const auto& relation : visible.names->relations) known.emplace_back(relation.first);
   }
   std::erase(known, name.text);
   fail(name.place, "unknown name '{:.80}'{}", name.text, suggestion(name.text, known));

@@ -11,21 +11,6 @@ constexpr std::int64_t kZeroAtom = std::int64_t{1} << (kAtomBits - 1);
 constexpr std::int64_t kMaxMagnitude = kZeroAtom - kMaxBlocks - 1;
 constexpr std::size_t kMaxTuples = 8'000'000;
 
-// The total of weightOf over the tuples that are present.
-template <class WeightOf>
-Relation total(const Relation& tuples, WeightOf weightOf) {
-  std::int64_t certain = 0;
-  tuples.forEach(
-      [&](Tuple tuple, Bit present) { certain += present.isTrue() ? weightOf(tuple) : 0; });
-  Relation number = Relation::only(integerAtom(certain));
-  tuples.forEach([&](Tuple tuple, Bit present) {
-    if (present.isTrue()) return;
-    const Relation weight = Relation::only(integerAtom(weightOf(tuple)));
-    number = number.when(!present) | arithmetic(number, weight, std::plus()).when(present);
-  });
-  return number;
-}
-
 }  // namespace
 
 void requireRoom(std::size_t tuples) {
@@ -42,7 +27,7 @@ Tuple integerAtom(std::int64_t value) {
 }
 
 std::int64_t integerValue(Tuple atom) {
-  return isBlock(atom) ? 0 : static_cast<std::int64_t>(atom) - kZeroAtom;
+  return isInteger(atom) ? static_cast<std::int64_t>(atom) - kZeroAtom : 0;
 }
 
 Relation integers(std::int64_t low, std::int64_t high) {
@@ -55,6 +40,12 @@ Relation identity(const Relation& atoms) {
   Relation result;
   atoms.forEach([&](Tuple atom, Bit present) { result.append(concatenated(atom, atom), present); });
   return result;
+}
+
+Relation earlier(const Relation& atoms) {
+  return product(atoms, atoms, 1).where([](Tuple pair) {
+    return firstAtom(pair, 2) < lastAtom(pair);
+  });
 }
 
 Relation product(const Relation& left, const Relation& right, unsigned rightArity) {
@@ -123,10 +114,29 @@ Relation overridden(const Relation& base, const Relation& replacement, unsigned 
 }
 
 Relation count(const Relation& tuples) {
-  return total(tuples, [](Tuple) { return std::int64_t{1}; });
+  std::int64_t certain = 0;
+  std::vector<Bit> open;
+  tuples.forEach([&](Tuple, Bit present) {
+    certain += present.isTrue() ? 1 : 0;
+    if (!present.isTrue()) open.push_back(present);
+  });
+  Relation number;
+  Bit reached = true;
+  for (const Bit passed : tally(open, open.size() + 1)) {
+    number.append(integerAtom(certain++), reached && !passed);
+    reached = passed;
+  }
+  return number;
 }
 
-Relation sum(const Relation& atoms) { return total(atoms, integerValue); }
+Relation sum(const Relation& atoms) {
+  Relation number = Relation::only(integerAtom(0));
+  atoms.forEach([&](Tuple atom, Bit present) {
+    number =
+        number.when(!present) | arithmetic(number, Relation::only(atom), std::plus()).when(present);
+  });
+  return number;
+}
 
 Relation arithmetic(const Relation& left, const Relation& right,
                     const std::function<std::int64_t(std::int64_t, std::int64_t)>& operation) {
@@ -138,8 +148,12 @@ Relation arithmetic(const Relation& left, const Relation& right,
   return Relation::of(std::move(results));
 }
 
+// Low counts need few gates, so a lower bound is put as the absence of those.
 Bit less(const Relation& left, const Relation& right) {
-  return right.any([&](Tuple high) { return left.any([&](Tuple low) { return low < high; }); });
+  return left.any([&](Tuple low) {
+    if (right.members().size() == 1) return Bit(low < right.members()[0].element);
+    return !right.any([&](Tuple high) { return high <= low; });
+  });
 }
 
 }  // namespace cfgsmith::alloy

@@ -1,4 +1,4 @@
-// Alloy's values: relations over blocks and integers whose tuples are present or not by circuit.
+// Alloy's values: relations over atoms, whose tuples are present or not by circuit.
 // Over a given graph every circuit folds to a constant, so the same code checks and encodes.
 #pragma once
 
@@ -24,8 +24,9 @@ constexpr Tuple firstAtom(Tuple tuple, unsigned arity) {
   return tuple >> (kAtomBits * (arity - 1));
 }
 
-// A block's atom is its number; integers lie above all blocks.
-constexpr bool isBlock(Tuple atom) { return atom < kMaxBlocks; }
+// A block's atom is its number. Integers lie above all blocks, and helpers' atoms above those.
+inline constexpr std::uint32_t kFirstHelperAtom = (1U << kAtomBits) - kMaxBlocks;
+constexpr bool isInteger(Tuple atom) { return atom >= kMaxBlocks && atom < kFirstHelperAtom; }
 Tuple integerAtom(std::int64_t value);
 std::int64_t integerValue(Tuple atom);
 
@@ -34,6 +35,7 @@ void requireRoom(std::size_t tuples);
 
 Relation integers(std::int64_t low, std::int64_t high);
 Relation identity(const Relation& atoms);
+Relation earlier(const Relation& atoms);
 Relation product(const Relation& left, const Relation& right, unsigned rightArity);
 Relation join(const Relation& left, const Relation& right, unsigned rightArity);
 Relation transposed(const Relation& pairs);

@@ -6,90 +6,72 @@
 namespace cfgsmith::alloy {
 namespace {
 
-struct Shape {
+struct ModelSignature {
   std::string_view name;
   std::string_view parent;
+  bool isSubset;
   std::string_view field;
-  std::string_view children;  // What an abstract one is made of.
 };
 
-constexpr std::array<Shape, 7> kShapes{{
-    {"Block", "", "branch", "HeaderBlock"},
-    {"HeaderBlock", "extends Block", "merge", "LoopHeader + SelectionHeader"},
-    {"LoopHeader", "extends HeaderBlock", "continue"},
-    {"SelectionHeader", "extends HeaderBlock"},
-    {"SwitchBlock", "in SelectionHeader"},
-    {"EntryBlock", "in Block"},
-    {"StructurallyReachableBlock", "in Block"},
+constexpr std::array<ModelSignature, 7> kModelSignatures{{
+    {"Block", "", false, "branch"},
+    {"HeaderBlock", "Block", false, "merge"},
+    {"LoopHeader", "HeaderBlock", false, "continue"},
+    {"SelectionHeader", "HeaderBlock", false},
+    {"SwitchBlock", "SelectionHeader", true},
+    {"EntryBlock", "Block", true},
+    {"StructurallyReachableBlock", "Block", true},
 }};
 
-const Shape* shapeOf(std::string_view name) {
-  return std::ranges::find(kShapes, name, &Shape::name);
+const ModelSignature* modelSignature(std::string_view name) {
+  return std::ranges::find(kModelSignatures, name, &ModelSignature::name);
 }
 
-std::string_view parentName(const Shape& shape) {
-  return shape.parent.substr(shape.parent.find(' ') + 1);
-}
-
-void requireShape(const Signature& signature, const Shape& shape) {
+void requireAsInModel(const Signature& signature, const ModelSignature& model) {
   const std::string& name = signature.name;
-  if (signature.parent != shape.parent) unsupported(signature.place, "a new parent for " + name);
+  const std::string_view parent = signature.parents.empty() ? "" : signature.parents[0].c_str();
+  if (parent != model.parent || signature.parents.size() > 1 ||
+      signature.isSubset != model.isSubset) {
+    unsupported(signature.place, "a new parent for " + name);
+  }
   if (name == "EntryBlock" && signature.multiplicity != "one") {
     unsupported(signature.place, "an EntryBlock that is not 'one'");
   }
-  for (const Declaration& field : signature.fields) {
-    const bool multiplicityFits = shape.field == "branch"
-                                      ? field.multiplicity == "seq"
-                                      : field.multiplicity == "one" || field.multiplicity.empty();
-    if (field.names.size() > 1 || field.names[0] != shape.field) {
-      unsupported(field.bound.place, "the new field " + field.names.back());
-    }
-    if (field.disjoint || !multiplicityFits || !field.bound.isName("Block")) {
-      unsupported(field.bound.place, "a new type for the field " + field.names[0]);
-    }
+  if (model.field.empty()) return;
+  const auto field = std::ranges::find_if(signature.fields, [&](const Declaration& declaration) {
+    return std::ranges::count(declaration.names, model.field) > 0;
+  });
+  if (field == signature.fields.end()) {
+    fail(signature.place, "{} lacks its field {}", name, model.field);
   }
-  if (signature.fields.empty() != shape.field.empty()) {
-    fail(signature.place, "{} lacks its field {}", name, shape.field);
+  const bool multiplicityFits = model.field == "branch"
+                                    ? field->multiplicity == "seq"
+                                    : field->multiplicity == "one" || field->multiplicity.empty();
+  if (field->disjoint || field->disjointValues || !multiplicityFits ||
+      !field->bound.isName("Block")) {
+    unsupported(field->bound.place, fmt::format("a new type for the field {}", model.field));
   }
 }
 
 }  // namespace
 
+bool isModelSignature(std::string_view name) {
+  return modelSignature(name) != kModelSignatures.end();
+}
+
+bool isModelField(std::string_view signature, std::string_view field) {
+  return isModelSignature(signature) && modelSignature(signature)->field == field;
+}
+
 void requireModelSignatures(std::span<const Signature* const> declared, const std::string& source) {
-  for (const Signature* signature : declared) {
-    const Shape* shape = shapeOf(signature->name);
-    if (shape == kShapes.end()) unsupported(signature->place, "the signature " + signature->name);
-    if (*std::ranges::find(declared, signature->name, &Signature::name) != signature) {
-      fail(signature->place, "the signature {} is declared twice", signature->name);
-    }
-    requireShape(*signature, *shape);
-  }
-  for (const Shape& shape : kShapes) {
-    if (std::ranges::count(declared, shape.name, &Signature::name) == 0) {
+  for (const ModelSignature& model : kModelSignatures) {
+    const auto found = std::ranges::find(declared, model.name, &Signature::name);
+    if (found == declared.end()) {
       throw InputError("{}:1:1: the signature {} of the control-flow model is missing", source,
-                       shape.name);
+                       model.name);
     }
+    requireAsInModel(**found, model);
   }
-}
-
-std::vector<std::string> fieldsOf(std::string_view signature) {
-  std::vector<std::string> fields;
-  for (const Shape* shape = shapeOf(signature); shape != kShapes.end();
-       shape = shapeOf(parentName(*shape))) {
-    if (!shape->field.empty()) fields.emplace_back(shape->field);
-  }
-  return fields;
-}
-
-std::string impliedFact(const Signature& signature) {
-  const Shape& shape = *shapeOf(signature.name);
-  std::string fact = fmt::format("{} in Block", shape.name);
-  if (!signature.multiplicity.empty())
-    fact += fmt::format(" && {} {}", signature.multiplicity, shape.name);
-  if (signature.isAbstract && !shape.children.empty()) {
-    fact += fmt::format(" && {} in {}", shape.name, shape.children);
-  }
-  return fact;
 }
 
 }  // namespace cfgsmith::alloy

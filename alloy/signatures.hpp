@@ -1,4 +1,5 @@
-// The signatures that a graph can stand for. A file may add facts to them, but not reshape them.
+// The signatures that a graph stands for. A file may add facts and fields to them, but not reshape
+// them.
 #pragma once
 
 #include <span>
@@ -7,14 +8,12 @@
 
 namespace cfgsmith::alloy {
 
-// Throws an InputError at the first signature or field that is not the model's, or if one is
-// missing.
+inline constexpr std::string_view kReachableSignature = "StructurallyReachableBlock";
+
+bool isModelSignature(std::string_view name);
+bool isModelField(std::string_view signature, std::string_view field);
+
+// Throws an InputError if one of the model's signatures is missing, or differs.
 void requireModelSignatures(std::span<const Signature* const> declared, const std::string& source);
-
-// A signature's own and inherited fields.
-std::vector<std::string> fieldsOf(std::string_view signature);
-
-// The formula that its parent, its multiplicity and `abstract` stand for.
-std::string impliedFact(const Signature& signature);
 
 }  // namespace cfgsmith::alloy

@@ -1,6 +1,7 @@
 // The syntax tree of Alloy formulas and modules, before any name is looked up.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -65,6 +66,7 @@ struct Expression {
   Place place;
   std::vector<Expression> operands;
   std::vector<Declaration> declarations;
+  std::array<std::string, 2> multiplicities;  // On either side of an arrow.
   unsigned height = 1;
 
   [[nodiscard]] bool isName(std::string_view name) const {
@@ -80,6 +82,7 @@ struct Declaration {
   bool disjoint = false;
   std::string multiplicity;  // "one", "set", "seq", ..., or empty.
   Expression bound;
+  bool disjointValues = false;  // `disj` after the colon.
 };
 
 enum class Paragraph : std::uint8_t { Function, Predicate, Macro, Assertion };
@@ -97,7 +100,9 @@ struct Signature {
   Place place;
   bool isAbstract = false;
   std::string multiplicity;
-  std::string parent;  // "extends X", "in X", or empty.
+  std::vector<std::string> parents;  // Only a subset has more than one.
+  bool isSubset = false;
+  bool isEnum = false;
   std::vector<Declaration> fields;
   std::optional<Expression> fact;
 };
@@ -116,15 +121,24 @@ struct Command {
   std::optional<Expression> body;  // Without one, `target` names a predicate or assertion.
   std::string target;
   std::vector<Scope> scopes;
+  std::optional<bool> expectsInstance;
 };
 
 struct Import {
   std::string path;
   std::string alias;
   Place place;
+  std::vector<std::string> arguments;
+};
+
+struct ModuleParameter {
+  std::string name;
+  bool exact = false;
 };
 
 struct Module {
+  std::string name;
+  std::vector<ModuleParameter> parameters;
   std::vector<Import> imports;
   std::vector<Signature> signatures;
   std::vector<Definition> definitions;

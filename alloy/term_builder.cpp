@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "alloy/types.hpp"
 #include "alloy/world.hpp"
 
 namespace cfgsmith::alloy {
@@ -20,14 +21,41 @@ unsigned sharedArity(std::string_view symbol, std::span<const Term* const> opera
 }  // namespace
 
 const Term* TermBuilder::make(Op op, unsigned arity, Terms operands, std::int64_t value) {
-  Term term{op, arity, value, std::move(operands)};
-  if (op == Op::Variable) term.freeSlots = {static_cast<std::uint32_t>(value)};
+  return make({op, arity, value, std::move(operands)});
+}
+
+const Term* TermBuilder::with(const Term& term, Terms operands) {
+  if (operands == term.operands) return &term;
+  return make({term.op, term.arity, term.value, std::move(operands), term.type, term.origin});
+}
+
+const Term* TermBuilder::rewritten(const Term* term, Rewrites& done, const Rebuild& rebuild) {
+  if (const auto found = done.find(term); found != done.end()) return found->second;
+  Terms operands = term->operands;
+  for (const Term*& operand : operands) operand = rewritten(operand, done, rebuild);
+  const Term* result = rebuild(*term, std::move(operands));
+  return done[term] = result;
+}
+
+const Term* TermBuilder::make(Term term) {
+  const Op op = term.op;
+  term.type = typeOf(term);
+  term.chooses = op == Op::Choose;
+  term.readsHelpers = op == Op::Helper || op == Op::Universe;
+  term.overloaded = op == Op::Overload;
+  if (op == Op::Variable) {
+    term.freeSlots = {static_cast<std::uint32_t>(term.value)};
+    slotCount_ = std::max(slotCount_, term.value + 1);
+  }
   for (std::size_t index = 0; index < term.operands.size(); ++index) {
     const Term& operand = *term.operands[index];
     term.height = std::max(term.height, operand.height + 1);
+    term.chooses |= operand.chooses;
+    term.readsHelpers |= operand.readsHelpers;
+    term.overloaded |= operand.overloaded;
     if (op == Op::Call && index == 0) continue;
     for (const std::uint32_t slot : operand.freeSlots) {
-      if (!binds(op) || index == 0 || slot != value) term.freeSlots.push_back(slot);
+      if (!binds(op) || index == 0 || slot != term.value) term.freeSlots.push_back(slot);
     }
   }
   std::ranges::sort(term.freeSlots);
@@ -47,9 +75,13 @@ const Term* TermBuilder::word(std::size_t index, Terms arguments) {
   return plainWords_[index];
 }
 
-const Term* TermBuilder::universe() {
-  if (universe_ == nullptr) universe_ = make(Op::Union, 1, {word(0), make(Op::Integers, 1)});
-  return universe_;
+const Term* TermBuilder::conjunction(const PredicateSet& predicates) {
+  Terms conjuncts;
+  for (PredicateId id = 0; id < predicates.size(); ++id) {
+    if (predicates[id])
+      conjuncts.push_back(make(Op::Predicate, 0, {}, static_cast<std::int64_t>(id)));
+  }
+  return conjuncts.size() == 1 ? conjuncts[0] : make(Op::And, 0, conjuncts);
 }
 
 const Term* TermBuilder::formula(const Term* term, const Place& place) {
@@ -64,9 +96,9 @@ const Term* TermBuilder::set(const Term* term, const Place& place) {
 }
 
 const Term* TermBuilder::number(const Term* term, const Place& place) {
-  if (term->op == Op::Number || term->op == Op::Summation || term->op >= Op::Count) return term;
+  if (term->isNumber()) return term;
   if (term->op == Op::Word) fail(place, "expected a number, found blocks; # counts them");
-  return make(Op::Sum, 1, {set(term, place)});
+  return make(Op::Sum, 1, {narrowed(*this, set(term, place), {kIntegerSort})});
 }
 
 const Term* TermBuilder::apply(std::string_view symbol, const Terms& operands, const Place& place) {
@@ -79,11 +111,11 @@ const Term* TermBuilder::apply(std::string_view symbol, const Terms& operands, c
     if (operand->arity == 0) fail(place, "'{}' needs a set or relation, not a formula", symbol);
   }
   if (operands.size() == 1) return unary(symbol, operands[0], place);
-  if (const Term* term = comparison(symbol, operands, place)) return term;
+  if (const Term* term = comparison(symbol, operands, place)) return narrowed(*this, term);
   const Term* term = binary(symbol, operands, place);
   if (term->arity == 0) fail(place, "cannot join two sets");
   if (term->arity > kMaxArity) fail(place, "arity is limited to {}", kMaxArity);
-  return term;
+  return narrowed(*this, term);
 }
 
 const Term* TermBuilder::logical(std::string_view symbol, const Terms& operands,
@@ -133,6 +165,16 @@ const Term* TermBuilder::binary(std::string_view symbol, const Terms& operands,
   const unsigned left = operands[0]->arity;
   const unsigned right = operands[1]->arity;
   if (symbol == "->") return make(Op::Product, left + right, operands);
+  for (std::size_t side = 0; side < 2 && symbol == "."; ++side) {
+    // `a.*r` is `a + a.^r`, which says nothing of the universe.
+    const Terms& parts = operands[side]->operands;
+    if (operands[side]->op != Op::Union || parts.size() != 2 || parts[1]->op != Op::Identity)
+      continue;
+    Terms without = operands;
+    without[side] = parts[0];
+    return make(Op::Union, left + right - 2,
+                {make(Op::Join, left + right - 2, without), operands[1 - side]});
+  }
   if (symbol == ".") return make(Op::Join, left + right - 2, operands);
   if (symbol == "<:") return make(Op::Domain, right, {set(operands[0], place), operands[1]});
   if (symbol == ":>") return make(Op::Range, left, {operands[0], set(operands[1], place)});

@@ -108,7 +108,7 @@ struct Entry {
 };
 
 template <class G>
-constexpr auto kEntries = [] {
+constexpr auto kPlainEntries = [] {
   using B = const Bridge<G>&;
   return std::to_array<Entry<G>>({
       {{"Block", 1}, [](G& g, B b) { return b.set(g.blocks); }},
@@ -123,13 +123,20 @@ constexpr auto kEntries = [] {
        }},
       {{"merge", 2}, [](G& g, B b) { return b.table(g.merge); }},
       {{"continue", 2}, [](G& g, B b) { return b.table(g.continueTarget); }},
+      {{"branchSet", 2}, [](G& g, B b) { return b.table(g.succ); }},
+      {{"exitBlocks", 1}, [](G& g, B b) { return b.set(g.exits); }},
+  });
+}();
+static_assert(kPlainEntries<Encoding>.size() == kPlainWords);
 
+template <class G>
+constexpr auto kDerivedEntries = [] {
+  using B = const Bridge<G>&;
+  return std::to_array<Entry<G>>({
       {{"StructurallyReachableBlock", 1}, [](G& g, B b) { return b.set(g.reachable); }},
       {{"StructurallyUnreachableBlock", 1},
        [](G& g, B b) { return b.set(g.blocks - g.reachable); }},
-      {{"branchSet", 2}, [](G& g, B b) { return b.table(g.succ); }},
       {{"stucturalBranch", 2}, [](G& g, B b) { return b.table(g.structuralSucc); }},
-      {{"exitBlocks", 1}, [](G& g, B b) { return b.set(g.exits); }},
       {{"MetaReachableFromWithoutPassingThrough", 1, 2},
        [](G&, B b) { return b.set(b.reachedAvoiding(b.argument(0), b.argument(1))); }},
       {{"structurallyDominates", 2}, [](G& g, B b) { return b.table(g.dominated); }},
@@ -175,16 +182,21 @@ constexpr auto kEntries = [] {
   });
 }();
 
+template <class G>
+constexpr const Entry<G>& entry(std::size_t word) {
+  return word < kPlainWords ? kPlainEntries<G>[word] : kDerivedEntries<G>[word - kPlainWords];
+}
+
 constexpr auto kWords = [] {
-  std::array<Word, kEntries<Encoding>.size()> words{};
-  std::ranges::transform(kEntries<Encoding>, words.begin(), &Entry<Encoding>::word);
+  std::array<Word, kPlainWords + kDerivedEntries<Encoding>.size()> words{};
+  for (std::size_t word = 0; word < words.size(); ++word) words[word] = entry<Encoding>(word).word;
   return words;
 }();
 
 template <class G>
 World boundTo(G& g) {
   return {[&g](std::size_t word, Arguments arguments) {
-            return kEntries<G>[word].value(g, {g, arguments});
+            return entry<G>(word).value(g, {g, arguments});
           },
           [&g](PredicateId id) -> Bit { return holds(g, id); }};
 }
@@ -195,8 +207,18 @@ std::span<const Word> vocabulary() { return kWords; }
 
 World worldOf(Encoding& encoding) { return boundTo(encoding); }
 
+World plainWorldOf(GraphVariables& graph) {
+  return {[&graph](std::size_t word, Arguments) {
+    return kPlainEntries<GraphVariables>.at(word).value(graph, {graph, {}});
+  }};
+}
+
 bool withWorldOf(const Graph& graph, const std::function<bool(const World&)>& use) {
-  return analyse(graph, [&](auto& structure, auto) { return use(boundTo(structure)); });
+  return analyse(graph, [&](auto& structure, auto originalId) {
+    World world = boundTo(structure);
+    world.block = originalId;
+    return use(world);
+  });
 }
 
 }  // namespace cfgsmith::alloy

@@ -23,7 +23,7 @@ class Generate : public Subcommand {
     if (names.empty() && !violated_.empty()) throw InputError("--violate: name at least one rule");
     const Constraint constraint = names.empty() ? where(formula_, rules_.rules(), maxSuccessors_)
                                                 : violating(names, rules_.rules(), maxSuccessors_);
-    return generation_.printGraphs(constraint, blocks_, blocks_);
+    return generation_.printGraphs({constraint, blocks_, blocks_});
   }
 
   BlockId blocks_ = 0;

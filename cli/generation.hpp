@@ -5,12 +5,21 @@
 
 namespace cfgsmith::cli {
 
+struct Question {
+  Constraint constraint;
+  BlockId fewestBlocks;
+  BlockId mostBlocks;
+  bool namesBlocks = false;  // Witnesses are printed even if they are all single atoms.
+  // The exit status, given the usual one and whether any graph was printed.
+  std::function<Exit(Exit, bool)> conclude = [](Exit usual, bool) { return usual; };
+};
+
 // The options and output that `generate` and `run` share.
 class Generation {
  public:
   void declare(Options& options);
-  [[nodiscard]] Exit printGraphs(const Constraint& constraint, BlockId fewestBlocks,
-                                 BlockId mostBlocks) const;
+  // If the search overruns --time, this ends the process.
+  [[nodiscard]] Exit printGraphs(const Question& question) const;
 
  private:
   std::optional<std::uint64_t> count_;

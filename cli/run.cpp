@@ -13,6 +13,7 @@ std::string describe(const alloy::Command& command) {
         fmt::format("{}{}{}{}{}", scopes.empty() ? " for " : ", ", scope.exact ? "exactly " : "",
                     scope.size, scope.name.empty() ? "" : " ", scope.name);
   }
+  if (command.expectsInstance) scopes += *command.expectsInstance ? " expect 1" : " expect 0";
   return fmt::format("{} {}{} (line {})", command.isCheck ? "check" : "run", command.name, scopes,
                      command.place.line);
 }
@@ -25,12 +26,15 @@ class Run : public Subcommand {
         .number("--blocks", blocks_, 1, kMaxBlocks,
                 "Exactly this many, in place of the command's scope")
         .number("--max-successors", maxSuccessors_, 0, kMaxSuccessors,
-                "At most this many, if the scope allows more");
+                "At most this many, if the scope allows more")
+        .flag("--expect", byExpectation_,
+              "Exit with 0 if the answer is as the command expects, else 1");
     generation_.declare(options);
   }
 
   Exit run() override {
     alloy::ModelFile model(path_);
+    if (which_.empty() && byExpectation_) throw InputError("--expect needs --command");
     if (which_.empty()) {
       if (model.commands().empty()) say("{} has no commands.", path_);
       std::size_t index = 0;
@@ -44,11 +48,26 @@ class Run : public Subcommand {
     if (blocks_) request.fewestBlocks = request.mostBlocks = *blocks_;
     request.constraint.maxSuccessors = std::min(request.constraint.maxSuccessors, maxSuccessors_);
     if (command.isCheck) say("Looking for counterexamples to {}.", command.name);
-    return generation_.printGraphs(request.constraint, request.fewestBlocks, request.mostBlocks);
+    return generation_.printGraphs(
+        {request.constraint, request.fewestBlocks, request.mostBlocks, true,
+         [&](Exit usual, bool found) { return judged(command, usual, found); }});
+  }
+
+  // Without `expect`, a run should have an instance, and a check none.
+  [[nodiscard]] Exit judged(const alloy::Command& command, Exit usual, bool found) const {
+    if (!found && usual != Exit::Negative) return byExpectation_ ? Exit::OutOfTime : usual;
+    const bool expected = command.expectsInstance.value_or(!command.isCheck);
+    if (command.expectsInstance) {
+      say("That is {} 'expect {}'.", found == expected ? "in line with" : "CONTRARY to",
+          expected ? 1 : 0);
+    }
+    if (!byExpectation_) return usual;
+    return found == expected ? Exit::Success : Exit::Negative;
   }
 
   std::string path_;
   std::string which_;
+  bool byExpectation_ = false;
   std::optional<BlockId> blocks_;
   std::uint32_t maxSuccessors_ = kMaxSuccessors;
   Generation generation_;

@@ -23,7 +23,7 @@ Graph climb(const Sampler& sampler, const Constraint& constraint, std::size_t bl
     return block.succ.size() > constraint.maxSuccessors;
   };
 
-  Graph current = sampler.propose(sampler.chooseMethod(random), random);
+  Graph current = sampler.propose(sampler.chooseWay(random), random);
   PredicateSet wrong = failing(current, asked) ^ fail;
   Graph best = current;
   std::size_t fewestWrong = wrong.count();
@@ -33,7 +33,7 @@ Graph climb(const Sampler& sampler, const Constraint& constraint, std::size_t bl
     }
     // A fresh start now and then brings back constructs that edits have worn away.
     Graph candidate =
-        random.oneIn(8) ? sampler.propose(sampler.chooseMethod(random), random) : current;
+        random.oneIn(8) ? sampler.propose(sampler.chooseWay(random), random) : current;
     editSome(candidate, random);
     if (std::ranges::any_of(candidate.blocks, tooWide)) continue;
     const PredicateSet candidateWrong = failing(candidate, asked) ^ fail;

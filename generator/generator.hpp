@@ -1,22 +1,21 @@
 #pragma once
 
-#include <memory>
-
-#include "generator/census.hpp"
 #include "generator/sampler.hpp"
+#include "generator/scheduler.hpp"
 #include "generator/seen_set.hpp"
 
 namespace cfgsmith {
 
 enum class Engine : std::uint8_t {
-  Default,  // Samples, and turns to Z3 when sampling starves.
-  Z3,       // Takes every graph from the solver.
+  Default,   // Sampling and Z3 share the time.
+  Z3,        // Takes every graph from the solver.
+  Sampling,  // Proves nothing.
 };
 
 struct Search {
   std::uint64_t seed = 0;
   Engine engine = Engine::Default;
-  bool all = false;  // Every graph is wanted, so enumerate from the start.
+  bool all = false;  // Every graph is wanted, so only what ends in a proof is of use.
 };
 
 // A stream of distinct graphs of one size that meet a constraint. Work is cut into pieces with
@@ -31,41 +30,27 @@ class Generator {
 
   // Throws an InputError if the size is beyond the engine.
   Generator(BlockId size, Constraint constraint, const Search& search);
-  ~Generator();
 
   // Does a bounded piece of work, and returns the new graphs, in canonical form. There may be none.
-  std::vector<Graph> step(const Deadline& deadline = {});
+  std::vector<Found> step(const Deadline& deadline = {});
 
-  [[nodiscard]] State state() const { return state_; }
+  [[nodiscard]] BlockId size() const { return judge_.size(); }
+  [[nodiscard]] State state() const;
+  [[nodiscard]] Work spent() const { return spent_; }
 
  private:
-  void sample(std::vector<Graph>& fresh);
-  void rescue(const Deadline& deadline, std::vector<Graph>& fresh);
-  bool findCores(const Deadline& deadline);
-  void solveSketches(const Deadline& deadline, std::vector<Graph>& fresh);
-  void advanceCensus(const Deadline& deadline, std::vector<Graph>& fresh);
-  bool admit(Found& found, std::vector<Graph>& fresh);
-  [[nodiscard]] std::size_t patience() const;
-  [[nodiscard]] bool censusPossible() const;
+  void addMethods(const Search& search);
 
   Judge judge_;
-  Search search_;
   Random random_;
   Sampler sampler_;
   SeenSet seen_;
-  State state_ = State::Searching;
-  std::unique_ptr<Generator> coreGenerator_;
-  std::unique_ptr<Census> census_;
-  bool censusAbandoned_ = false;
-
-  std::size_t rounds_ = 0;
-  std::size_t triedLately_ = 0;
-  std::size_t paidLately_ = 0;
-  std::size_t rescuesDue_ = 0;
-  std::size_t starvedInARow_ = 0;
-  std::size_t barrenSketches_ = 0;
-  std::size_t censusStepsDue_ = 0;
-  std::size_t barrenRescues_ = 0;
+  Scheduler scheduler_;
+  // In each of these, the methods together cover the constraint.
+  std::vector<std::vector<const Method*>> proofs_;
+  bool searchesWithoutProof_;
+  Work spent_ = 0;
+  Work spentAtLastGraph_ = 0;
 };
 
 }  // namespace cfgsmith

@@ -32,19 +32,21 @@ Judge::Judge(BlockId size, Constraint constraint)
     : size_(size), constraint_(std::move(constraint)) {}
 
 std::size_t Judge::batchSize() const {
+  if (constraint_.formula && !constraint_.formula->unrollsAt(size_)) return Simulator::kLanes;
   // Several times the lanes, since only new candidates reach the simulator.
   if (constraint_.formula && size_ <= kLargestSimulated) return 4 * Simulator::kLanes;
   return std::clamp<std::size_t>((constraint_.formula ? 512 : 6144) / size_, 1, 256);
 }
 
-const Simulator* Judge::simulator() const {
+const Simulator* Judge::simulator(std::size_t& work) const {
   std::call_once(compiled_, [&] {
     if (size_ > kLargestSimulated || constraint_.maxSuccessors > kWidestSimulated) return;
     // Either limit leaves the slower way, which gives the same answers.
     try {
       simulator_ = std::make_unique<Simulator>(
           size_, constraint_.maxSuccessors,
-          [&](Encoding& any) { return constraint_.formula->valueIn(alloy::worldOf(any)); });
+          [&](Encoding& any) { return constraint_.formula->filter(any); });
+      work += simulator_->gateCount() / 10;
     } catch (const CircuitTooLarge&) {
       simulator_.reset();
     } catch (const InputError&) {
@@ -54,17 +56,21 @@ const Simulator* Judge::simulator() const {
   return simulator_.get();
 }
 
-void Judge::select(std::span<const Graph> candidates,
-                   const std::function<bool(std::uint64_t)>& known,
-                   const std::function<void(std::size_t, Found)>& accept) const {
+std::size_t Judge::select(std::span<const Graph> candidates,
+                          const std::function<bool(std::uint64_t)>& known,
+                          const std::function<void(std::size_t, Found)>& accept) const {
+  std::size_t work = 1 + candidates.size() * size_ / 4;
   std::vector<std::size_t> indices;
   std::vector<Graph> graphs;
   const auto applyFormula = [&] {
-    const Simulator* compiled = graphs.size() < kFewestSimulated ? nullptr : simulator();
+    const alloy::Formula& formula = *constraint_.formula;
+    const Simulator* compiled = graphs.size() < kFewestSimulated ? nullptr : simulator(work);
     const Simulator::Lanes passed =
-        compiled != nullptr ? compiled->run(graphs) : Simulator::Lanes();
+        compiled != nullptr ? compiled->run(graphs) : ~Simulator::Lanes();
+    const bool decided = compiled != nullptr && formula.unrollsAt(size_);
+    work += compiled != nullptr ? compiled->stepCount() / 300 : 0;
     for (std::size_t lane = 0; lane < graphs.size(); ++lane) {
-      if (compiled != nullptr ? passed[lane] : constraint_.formula->holdsFor(graphs[lane])) {
+      if (passed[lane] && (decided || alloy::holdsFor(formula, graphs[lane], {}, work))) {
         const std::uint64_t print = fingerprint(graphs[lane]);
         accept(indices[lane], {std::move(graphs[lane]), print});
       }
@@ -84,7 +90,8 @@ void Judge::select(std::span<const Graph> candidates,
     graphs.push_back(std::move(found.graph));
     if (graphs.size() == Simulator::kLanes) applyFormula();
   }
-  applyFormula();
+  if (!graphs.empty()) applyFormula();
+  return work;
 }
 
 }  // namespace cfgsmith

@@ -12,6 +12,7 @@ namespace cfgsmith {
 struct Found {
   Graph graph;
   std::uint64_t fingerprint = 0;
+  alloy::Naming naming;
 
   static Found of(const Graph& graph);
   // For a graph from the solver, which the checker must agree with.
@@ -29,12 +30,13 @@ class Judge {
   [[nodiscard]] std::size_t batchSize() const;
 
   // Calls accept(index, canonical form), in order, for each that passes and whose fingerprint is
-  // not `known`. Thread-safe.
-  void select(std::span<const Graph> candidates, const std::function<bool(std::uint64_t)>& known,
-              const std::function<void(std::size_t, Found)>& accept) const;
+  // not `known`. Returns about the microseconds that proposing and judging them took. Thread-safe.
+  std::size_t select(std::span<const Graph> candidates,
+                     const std::function<bool(std::uint64_t)>& known,
+                     const std::function<void(std::size_t, Found)>& accept) const;
 
  private:
-  [[nodiscard]] const Simulator* simulator() const;
+  [[nodiscard]] const Simulator* simulator(std::size_t& work) const;
 
   BlockId size_;
   Constraint constraint_;

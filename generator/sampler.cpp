@@ -13,31 +13,31 @@ Style styleFor(const Constraint& constraint) {
           std::min(constraint.maxSuccessors, wants("Vibrant") ? 3 : kMaxSuccessors)};
 }
 
-Sampler::Method Sampler::chooseMethod(Random& random) const {
-  // A method that pays at all keeps a fair share, since each reaches graphs that the others miss.
-  std::array<std::size_t, kMethods> weights{};
-  for (std::size_t method = 0; method < kMethods; ++method) {
-    const std::size_t perMille = 1000 * (paid_[method] + 1) / (tried_[method] + 2);
-    weights[method] = 4 + perMille + 4 * std::min<std::size_t>(perMille, 60);
+Sampler::Way Sampler::chooseWay(Random& random) const {
+  // A way that pays at all keeps a fair share, since each reaches graphs that the others miss.
+  std::array<std::size_t, kWays> weights{};
+  for (std::size_t way = 0; way < kWays; ++way) {
+    const std::size_t perMille = 1000 * (paid_[way] + 1) / (tried_[way] + 2);
+    weights[way] = 4 + perMille + 4 * std::min<std::size_t>(perMille, 60);
   }
   if (style_.brokenRules) weights[Grow] /= 4;
   if (tried_[Grow] == 0 && !style_.brokenRules) weights[GrowAndEdit] = 0;
   if (found.empty()) weights[EditFound] = 0;
   if (cores.empty()) weights[ResizeCore] = 0;
-  return static_cast<Method>(random.weighted(weights));
+  return static_cast<Way>(random.weighted(weights));
 }
 
-void Sampler::record(Method method, std::size_t tried, std::size_t paid) {
+void Sampler::record(Way way, std::size_t tried, std::size_t paid) {
   constexpr std::size_t kMemory = 1 << 13;
-  tried_[method] += tried;
-  paid_[method] += paid;
-  for (; tried_[method] > kMemory; tried_[method] /= 2) paid_[method] /= 2;
+  tried_[way] += tried;
+  paid_[way] += paid;
+  for (; tried_[way] > kMemory; tried_[way] /= 2) paid_[way] /= 2;
 }
 
-Graph Sampler::propose(Method method, Random& random) const {
-  if (method == ResizeCore) return resized(random);
-  Graph graph = method == EditFound ? found.pick(random) : grown(random);
-  if (method != Grow) editSome(graph, random);
+Graph Sampler::propose(Way way, Random& random) const {
+  if (way == ResizeCore) return resized(random);
+  Graph graph = way == EditFound ? found.pick(random) : grown(random);
+  if (way != Grow) editSome(graph, random);
   return graph;
 }
 

@@ -11,7 +11,7 @@ Style styleFor(const Constraint& constraint);
 // Proposes candidates of one size in several ways, and favours the ways that pay.
 class Sampler {
  public:
-  enum Method : std::uint8_t { Grow, GrowAndEdit, EditFound, ResizeCore, kMethods };
+  enum Way : std::uint8_t { Grow, GrowAndEdit, EditFound, ResizeCore, kWays };
 
   Sampler(BlockId size, const Style& style) : size_(size), style_(style) {}
 
@@ -19,10 +19,10 @@ class Sampler {
   Pool cores;  // Graphs, perhaps of another size, that met it or one like it.
 
   // Both are thread-safe.
-  [[nodiscard]] Method chooseMethod(Random& random) const;
-  [[nodiscard]] Graph propose(Method method, Random& random) const;
+  [[nodiscard]] Way chooseWay(Random& random) const;
+  [[nodiscard]] Graph propose(Way way, Random& random) const;
 
-  void record(Method method, std::size_t tried, std::size_t paid);
+  void record(Way way, std::size_t tried, std::size_t paid);
 
  private:
   [[nodiscard]] Graph grown(Random& random) const;
@@ -30,8 +30,8 @@ class Sampler {
 
   BlockId size_;
   Style style_;
-  std::array<std::size_t, kMethods> tried_{};
-  std::array<std::size_t, kMethods> paid_{};
+  std::array<std::size_t, kWays> tried_{};
+  std::array<std::size_t, kWays> paid_{};
 };
 
 }  // namespace cfgsmith

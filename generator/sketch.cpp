@@ -1,5 +1,8 @@
 #include "generator/sketch.hpp"
 
+#include <tbb/parallel_for.h>
+
+#include <numeric>
 #include <set>
 
 #include "generator/climb.hpp"
@@ -10,7 +13,7 @@ namespace cfgsmith {
 namespace {
 
 constexpr BlockId kWindow = 14;
-constexpr unsigned kConflictLimit = 1000;
+constexpr Work kWorkPerGraph = 150'000;
 // About what one solver call costs.
 constexpr std::size_t kOutlineBudget = 100'000;
 
@@ -55,19 +58,41 @@ Space sketchOf(const Graph& outline, const Constraint& constraint, Random& rando
 
 }  // namespace
 
-std::vector<Found> solveSketch(const Sampler& sampler, const Constraint& constraint,
-                               std::size_t mostGraphs, Random& random, const Deadline& deadline) {
-  const Space space =
-      sketchOf(canonical(climb(sampler, constraint, kOutlineBudget, random)), constraint, random);
-  GraphSolver solver(space, std::bind_front(&Constraint::encode, &constraint), random.next());
-  std::vector<Found> found;
-  while (found.size() < mostGraphs &&
-         solver.solveAtRandom(kConflictLimit, deadline) == Answer::Satisfiable) {
-    const Graph graph = solver.graph();
-    solver.exclude(graph);
-    found.push_back(Found::confirmed(graph, constraint));
+Work Sketching::solveOne(Random& random, const Deadline& deadline,
+                         std::vector<Found>& graphs) const {
+  constexpr std::size_t kMostPerSketch = 32;
+  Work work = kOutlineBudget / 4;
+  const Space space = sketchOf(canonical(climb(sampler_, constraint_, kOutlineBudget, random)),
+                               constraint_, random);
+  try {
+    GraphSolver solver(space, std::bind_front(&Constraint::encode, &constraint_), random.next());
+    while (graphs.size() < (sampler_.found.empty() ? 1 : kMostPerSketch) &&
+           solver.solveAtRandom(kWorkPerGraph, deadline) == Answer::Satisfiable) {
+      const Graph graph = solver.graph();
+      solver.exclude(graph);
+      graphs.push_back(Found::confirmed(graph, constraint_));
+    }
+    return work + solver.work();
+  } catch (const CircuitTooLarge&) {
+    return work + GraphSolver::kMaxGates / 10;
   }
-  return found;
+}
+
+Work Sketching::step(Work allowance, const Deadline& deadline) {
+  constexpr std::size_t kSideBySide = 4;
+  const std::size_t count =
+      std::max(allowance / lastSketch_, sampler_.found.empty() ? 1 : kSideBySide);
+  std::vector<std::vector<Found>> results(count);
+  std::vector<Work> work(count);
+  const std::uint64_t seed = random_.next();
+  tbb::parallel_for(std::size_t{0}, count, [&](std::size_t index) {
+    Random random(seed, index);
+    if (!deadline.passed()) work[index] = solveOne(random, deadline, results[index]);
+  });
+  for (std::vector<Found>& result : results) std::ranges::move(result, std::back_inserter(found));
+  const Work total = std::reduce(work.begin(), work.end());
+  lastSketch_ = 1 + total / count;
+  return total;
 }
 
 }  // namespace cfgsmith

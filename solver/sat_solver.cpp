@@ -1,150 +1,110 @@
+// Z3 is given a requirement only once an answer of its own has broken it, and then the cheapest
+// first. Most proofs need few of the rules, and most of a circuit serves rules that seldom bind, so
+// Z3 works on a fraction of the whole. An answer stands when the whole circuit accepts it.
 #include "solver/sat_solver.hpp"
-
-#include <absl/container/flat_hash_set.h>
-#include <z3++.h>
-
-#include <optional>
 
 namespace cfgsmith {
 
-class SatSolver::Z3 {
- public:
-  Z3(const Circuit& circuit, std::uint64_t seed) : circuit_(circuit) {
-    z3::params options(context);
-    options.set("random_seed", static_cast<unsigned>(seed));
-    options.set("ctrl_c", false);
-    solver.set(options);
-  }
-
-  // Builds the terms that `roots` need, inputs first. A chain of gates that nothing else reads
-  // becomes one wide term, which saves Z3 a variable per link.
-  void translate(std::span<const Bit> roots) {
-    const auto gates = circuit_.gates();
-    terms_.resize(gates.size());
-    readers_.resize(gates.size());
-    std::vector<std::uint32_t> needed;
-    const auto read = [&](std::uint32_t code, bool absorbable) {
-      if (terms_[code / 2] != nullptr) return;
-      if (readers_[code / 2] == 0) needed.push_back(code / 2);
-      readers_[code / 2] = readers_[code / 2] == 0 && absorbable ? 1 : 2;
-    };
-    for (const Bit root : roots) read(root.code(), false);
-    // The list grows as it is read.
-    for (std::size_t next = 0; next < needed.size();) {
-      const Circuit::Gate gate = gates[needed[next++]];
-      if (gate.isVariable()) continue;
-      for (const std::uint32_t input : {gate.left, gate.right}) {
-        read(input, input % 2 == 0 && !gates[input / 2].isVariable());
-      }
-    }
-    std::ranges::sort(needed);
-    for (const std::uint32_t index : needed) {
-      if (std::exchange(readers_[index], 0) > 1) terms_[index] = keep(build(index));
+// A conjunction is split, so that its parts can be handed over singly.
+void SatSolver::require(Bit bit) {
+  const auto gates = circuit_.gates();
+  required_.resize(2 * gates.size());
+  values_.resize(gates.size());
+  for (Clause open{bit.code()}; !open.empty();) {
+    const Code code = open.back();
+    open.pop_back();
+    if (code == 1 || required_[code]) continue;
+    required_[code] = true;
+    contradicted_ |= code == 0 || required_[code ^ 1];
+    const Circuit::Gate gate = gates[code / 2];
+    if (gate.isVariable()) values_[code / 2] = code % 2 == 0 ? 1 : 0;
+    if (gate.isVariable() || code % 2 == 1) {
+      withheld_.push_back({code});
+    } else {
+      open.insert(open.end(), {gate.right, gate.left});
     }
   }
-
-  z3::expr term(std::uint32_t code) {
-    z3::expr positive(context, terms_[code / 2]);
-    if (code % 2 == 0) return positive;
-    return positive.is_not() ? positive.arg(0) : !positive;
-  }
-
-  [[nodiscard]] bool translated(Bit bit) const {
-    return bit.code() / 2 < terms_.size() && terms_[bit.code() / 2] != nullptr;
-  }
-
-  z3::expr_vector terms(std::span<const Bit> bits) {
-    translate(bits);
-    z3::expr_vector result(context);
-    for (const Bit bit : bits) result.push_back(term(bit.code()));
-    return result;
-  }
-
-  z3::context context;
-  z3::solver solver{context, "QF_FD"};
-  std::vector<Bit> pending;
-  std::optional<z3::model> model;
-  absl::flat_hash_set<unsigned> core;
-
- private:
-  z3::expr build(std::uint32_t index) {
-    const auto gates = circuit_.gates();
-    if (index == 0) return context.bool_val(false);
-    if (gates[index].isVariable()) {
-      return context.constant(context.int_symbol(static_cast<int>(index)), context.bool_sort());
-    }
-    // Z3 rewrites conjunctions as negated disjunctions, so give it those.
-    z3::expr_vector negatedInputs(context);
-    for (std::vector<std::uint32_t> open{2 * index}; !open.empty();) {
-      const std::uint32_t code = open.back();
-      open.pop_back();
-      if (terms_[code / 2] != nullptr) {
-        negatedInputs.push_back(term(code ^ 1));
-      } else {
-        open.insert(open.end(), {gates[code / 2].right, gates[code / 2].left});
-      }
-    }
-    return !z3::mk_or(negatedInputs);
-  }
-
-  Z3_ast keep(const z3::expr& built) {
-    kept_.push_back(built);
-    return built;
-  }
-
-  const Circuit& circuit_;
-  z3::expr_vector kept_{context};
-  std::vector<Z3_ast> terms_;
-  std::vector<std::uint8_t> readers_;  // During translate(): 1 to absorb a gate, 2 to build it.
-};
-
-std::string solverVersion() { return std::string("Z3 ") + Z3_get_full_version(); }
-
-SatSolver::SatSolver(const Circuit& circuit, std::uint64_t seed)
-    : z3_(std::make_unique<Z3>(circuit, seed)) {}
-
-SatSolver::~SatSolver() = default;
-
-void SatSolver::require(Bit bit) { z3_->pending.push_back(bit); }
+}
 
 void SatSolver::requireAny(std::span<const Bit> bits) {
-  std::vector<Bit> open;
+  Clause clause;
   for (const Bit bit : bits) {
-    if (bit.isTrue()) return;
-    if (!bit.isFalse()) open.push_back(bit);
+    if (bit.isTrue() || isRequired(bit.code())) return;
+    if (!bit.isFalse() && !isRequired(bit.code() ^ 1)) clause.push_back(bit.code());
   }
-  z3_->solver.add(z3::mk_or(z3_->terms(open)));
+  contradicted_ |= clause.empty();
+  // Such a clause is there to rule out an answer, which Z3 would only give again.
+  if (writer_ && !contradicted_) return writer_->write(clause);
+  withheld_.push_back(std::move(clause));
 }
 
-Answer SatSolver::solve(std::span<const Bit> assumptions, unsigned conflictLimit,
+bool SatSolver::isMet(const Clause& clause) const {
+  return std::ranges::any_of(clause, [&](Code code) { return valueOf(code); });
+}
+
+// Whether the values of the variables meet all that Z3 has not been told.
+bool SatSolver::simulate() {
+  const auto gates = circuit_.gates();
+  values_.resize(gates.size());
+  for (std::size_t index = 1; index < gates.size(); ++index) {
+    const Circuit::Gate gate = gates[index];
+    if (!gate.isVariable()) values_[index] = valueOf(gate.left) & valueOf(gate.right) ? 1 : 0;
+  }
+  gatesSimulated_ += gates.size();
+  return std::ranges::all_of(withheld_, [&](const Clause& clause) { return isMet(clause); });
+}
+
+// Z3's part grows by half at a time. What costs next to nothing goes along, broken or not.
+void SatSolver::handOverBroken() {
+  constexpr std::size_t kFirstBudget = 3000;
+  constexpr std::size_t kNextToNothing = 100;
+  bool handedOver = false;
+  for (std::size_t budget = kFirstBudget + writer_->gatesWritten() / 2; !handedOver; budget *= 2) {
+    const std::size_t end = writer_->gatesWritten() + budget;
+    std::erase_if(withheld_, [&](const Clause& clause) {
+      const bool broken = !isMet(clause);
+      const std::size_t left = end - std::min(end, writer_->gatesWritten());
+      if (!writer_->costsAtMost(clause, std::max(kNextToNothing, broken ? left : 0))) return false;
+      writer_->write(clause);
+      handedOver |= broken;
+      return true;
+    });
+  }
+}
+
+Answer SatSolver::solve(std::span<const Bit> assumptions, Work allowance,
                         const Deadline& deadline) {
-  if (!z3_->pending.empty()) z3_->solver.add(z3::mk_and(z3_->terms(z3_->pending)));
-  z3_->pending.clear();
-  z3::params limits(z3_->context);
-  limits.set("max_conflicts", conflictLimit);
-  limits.set("timeout", static_cast<unsigned>(std::max(deadline.millisecondsLeft(), 1)));
-  z3_->solver.set(limits);
-  switch (z3_->solver.check(z3_->terms(assumptions))) {
-    case z3::sat: z3_->model = z3_->solver.get_model(); return Answer::Satisfiable;
-    case z3::unsat:
-      z3_->core.clear();
-      for (const z3::expr& member : z3_->solver.unsat_core()) z3_->core.insert(member.id());
-      return Answer::Unsatisfiable;
-    default: return Answer::Undecided;
+  if (contradicted_) return Answer::Unsatisfiable;
+  const Work before = work();
+  if (!z3_) {
+    const bool met = simulate();
+    if (met && assumptions.empty()) return Answer::Satisfiable;
+    writer_.emplace(circuit_, z3_.emplace(seed_), withheld_);
+    if (!met) handOverBroken();
   }
-}
-
-bool SatSolver::value(Bit bit) const {
-  bool positive = false;
-  if (bit.code() > 1 && z3_->translated(bit)) {
-    const z3::func_decl variable = z3_->term(bit.code() & ~1U).decl();
-    positive = z3_->model->has_interp(variable) && z3_->model->get_const_interp(variable).is_true();
-  }
-  return positive != (bit.code() % 2 == 1);
+  Clause assumed;
+  for (const Bit assumption : assumptions) assumed.push_back(writer_->define(assumption.code()));
+  do {
+    const Answer answer =
+        z3_->solve(assumed, allowance - std::min(allowance, work() - before), deadline);
+    if (answer != Answer::Satisfiable) return answer;
+    values_.resize(circuit_.gates().size());
+    for (const Code variable : writer_->variables()) {
+      values_[variable / 2] = z3_->isTrue(writer_->literalOf(variable)) ? 1 : 0;
+    }
+    if (simulate()) return Answer::Satisfiable;
+    handOverBroken();
+  } while (work() - before < allowance);
+  return Answer::Undecided;
 }
 
 bool SatSolver::blamed(Bit assumption) const {
-  return z3_->core.contains(z3_->term(assumption.code()).id());
+  return !contradicted_ && z3_->blamed(writer_->literalOf(assumption.code()));
+}
+
+Work SatSolver::work() const {
+  const std::size_t own = circuit_.gates().size() / 10 + gatesSimulated_ / 300;
+  return own + (z3_ ? z3_->work() + writer_->gatesVisited() / 100 : 0);
 }
 
 }  // namespace cfgsmith

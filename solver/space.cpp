@@ -38,6 +38,19 @@ Space Space::of(BlockId size, std::size_t maxSuccessors, const PredicateSet& ass
   return space;
 }
 
+Space Space::unordered(BlockId size, std::size_t maxSuccessors) {
+  Space space = of(size, maxSuccessors);
+  space.entries = blocksFrom(0, size);
+  return space;
+}
+
+PredicateSet Space::narrowing() {
+  return RuleSet::model().select({"AllReachable", "StructurallyAcyclic", "OutDegree",
+                                  "BackEdgesBranchToLoopHeader", "EntryBlockIsNotTargeted",
+                                  "HeaderBlockStrictlyStructurallyDominatesItsMergeBlock",
+                                  "LoopHeaderStructurallyDominatesContinueTarget"});
+}
+
 void Space::fixDeclarations(BlockId id, const Block& block) {
   BlockChoices& choices = blocks[id];
   choices.kinds = {block.kind};

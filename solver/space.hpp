@@ -16,9 +16,7 @@ struct BlockChoices {
   std::size_t fewestSuccessors = 0;
 };
 
-// A set of graphs for the solver to choose from. The entry is block 0, and the reachable blocks
-// come first, in an order in which only an edge that closes a cycle goes backwards. Every graph
-// has such a numbering: canonical() gives one.
+// A set of graphs for the solver to choose from.
 struct Space {
   std::vector<BlockChoices> blocks;
   bool allReachable = false;
@@ -26,8 +24,16 @@ struct Space {
   bool onlyLoopsRepeat = false;      // Every back edge goes to a loop header.
   bool onlySwitchesAreWide = false;  // No other block has more than two successors.
 
-  // Every graph of this size, less choices that no graph satisfying `assumed` makes.
+  std::vector<BlockId> entries{0};
+
+  // Every graph of this size, less choices that no graph satisfying `assumed` makes. The entry is
+  // block 0, and the reachable blocks come first, in an order in which only an edge that closes a
+  // cycle goes backwards. Every graph has such a numbering: canonical() gives one.
   static Space of(BlockId size, std::size_t maxSuccessors, const PredicateSet& assumed = {});
+  // Every graph of this size in every numbering.
+  static Space unordered(BlockId size, std::size_t maxSuccessors);
+  // The predicates that narrow a space of the model's graphs.
+  static PredicateSet narrowing();
 
   [[nodiscard]] BlockId size() const { return static_cast<BlockId>(blocks.size()); }
 

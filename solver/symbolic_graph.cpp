@@ -12,60 +12,16 @@ SymbolicSet before(const SymbolicSet& blocks, BlockId limit) {
 }  // namespace
 
 SymbolicGraph::SymbolicGraph(Circuit& circuit, const Space& space)
-    : Relations(space.size()), reducible_(space.reducible), slots_(size), postDominated_(size) {
-  entry = Set::only(0);
-  for (BlockId id = 0; id < size; ++id) addBlock(circuit, id, space);
-  deriveEdges();
+    : GraphVariables(circuit, space), reducible_(space.reducible), postDominated_(size) {
   orderBlocks(space.allReachable);
   findDominators();
-}
-
-// One variable per option. `chosen` says whether one is taken; without it, none need be.
-SymbolicSet SymbolicGraph::chooseOne(Circuit& circuit, std::span<const BlockId> options,
-                                     std::optional<Bit> chosen) {
-  Set choice;
-  if (chosen && chosen->isFalse()) return choice;
-  const bool forced = chosen && chosen->isTrue() && options.size() == 1;
-  for (const BlockId option : options) choice.append(option, forced ? true : circuit.variable());
-  wellFormed_ = wellFormed_ && choice.atMostOne();
-  if (chosen) wellFormed_ = wellFormed_ && iff(*chosen, choice.some());
-  return choice;
-}
-
-void SymbolicGraph::addBlock(Circuit& circuit, BlockId id, const Space& space) {
-  const BlockChoices& choices = space.blocks[id];
-  std::vector<BlockId> options;
-  for (const Kind kind : choices.kinds) options.push_back(static_cast<BlockId>(kind));
-  kinds_.push_back(chooseOne(circuit, options, true));
-  loops.append(id, isKind(id, Kind::Loop));
-  switches.append(id, isKind(id, Kind::Switch));
-  selections.append(id, isKind(id, Kind::Switch) || isKind(id, Kind::Selection));
-  merge[id] = chooseOne(circuit, choices.merges, !isKind(id, Kind::Plain));
-  continueTarget[id] = chooseOne(circuit, choices.continueTargets, isKind(id, Kind::Loop));
-
-  const bool backwardsOnlyToLoops = space.allReachable && space.reducible && space.onlyLoopsRepeat;
-  Bit previousTaken = true;
-  for (const std::vector<BlockId>& targets : choices.slots) {
-    if (space.onlySwitchesAreWide && slots_[id].size() == 2 && switches.has(id).isFalse()) break;
-    options = targets;
-    std::erase_if(options, [&](BlockId to) {
-      return backwardsOnlyToLoops && to <= id && loops.has(to).isFalse();
-    });
-    const bool required = slots_[id].size() < choices.fewestSuccessors;
-    const Set& target = slots_[id].emplace_back(
-        chooseOne(circuit, options, required ? std::optional<Bit>(true) : std::nullopt));
-    wellFormed_ = wellFormed_ && implies(target.some(), previousTaken);
-    previousTaken = target.some();
-    succ[id] = succ[id] | target;
-  }
 }
 
 void SymbolicGraph::orderBlocks(bool allReachable) {
   reachable = entry;
   for (BlockId block = 1; block < size; ++block) {
     const Bit reached = structuralPred[block].meets(reachable);
-    wellFormed_ =
-        wellFormed_ && (allReachable ? reached : implies(reached, reachable.has(block - 1)));
+    require((allReachable ? reached : implies(reached, reachable.has(block - 1))));
     reachable.append(block, allReachable || reached);
   }
   for (BlockId block = 0; block < size; ++block) {
@@ -75,7 +31,7 @@ void SymbolicGraph::orderBlocks(bool allReachable) {
   Table<Set> ancestors(size);
   for (BlockId block = 0; block < size; ++block) {
     ancestors[block] = ancestors(before(structuralPred[block], block)) | Set::only(block);
-    wellFormed_ = wellFormed_ && retreating[block].within(ancestors[block]);
+    require(retreating[block].within(ancestors[block]));
   }
 }
 
@@ -94,9 +50,8 @@ void SymbolicGraph::findDominators() {
   }
   if (!reducible_) return;
   for (BlockId from = 0; from < size; ++from) {
-    wellFormed_ = wellFormed_ && !retreating[from].any([&](BlockId to) {
-      return !succ[from].has(to) || !dominated[to].has(from);
-    });
+    require(!retreating[from].any(
+        [&](BlockId to) { return !succ[from].has(to) || !dominated[to].has(from); }));
   }
 }
 

@@ -34,6 +34,7 @@ const std::vector<std::string> kTruths{
     "#LoopHeader + #Block = 1 + 6",
     "dom[continue] = LoopHeader && !acyclic[branchSet, Block]",
     "all x, y: { b: Block | some c: Block | c in b.merge } | x in HeaderBlock && y in HeaderBlock",
+    "merge in HeaderBlock lone -> one Block && branch !in Block -> Int lone -> Block",
     "Valid && !Vibrant && not (Valid => Vibrant)"};
 
 const char* const kLoopInSwitch = "e:m,h,h/Wm h:b/Ln,c b:c,n c:h n:m m:";
@@ -51,8 +52,8 @@ TEST_CASE("Formulas mean what they do in Alloy", "[alloy]") {
 
 TEST_CASE("Integers do not wrap", "[alloy]") {
   Random random(6);
-  CHECK(where("#Block = 300 && #Block > 7 && plus[7, 1] > 0")
-            .formula->holdsFor(randomGraph(300, random)));
+  CHECK(alloy::holdsFor(builtInFormula("#Block = 300 && #Block > 7 && plus[7, 1] > 0"),
+                        randomGraph(300, random)));
 }
 
 TEST_CASE("A formula's circuit agrees with its value on each graph", "[alloy]") {
@@ -60,13 +61,12 @@ TEST_CASE("A formula's circuit agrees with its value on each graph", "[alloy]") 
   std::vector<Graph> graphs{canonical(graphOf(kLoopInSwitch))};
   while (graphs.size() < 40) graphs.push_back(canonical(nearlyValidGraph(6, random)));
   for (const std::string& truth : kTruths) {
-    const alloy::Formula formula = *where("!!(" + truth + ")").formula;
-    const auto lanes = Simulator(6, 4, [&](Encoding& any) {
-                         return formula.valueIn(alloy::worldOf(any));
-                       }).run(graphs);
+    const alloy::Formula formula = builtInFormula(truth);
+    const auto lanes =
+        Simulator(6, 4, [&](Encoding& any) { return formula.filter(any); }).run(graphs);
     INFO(truth);
     for (std::size_t lane = 0; lane < graphs.size(); ++lane)
-      REQUIRE(lanes[lane] == formula.holdsFor(graphs[lane]));
+      REQUIRE(lanes[lane] == alloy::holdsFor(formula, graphs[lane]));
   }
 }
 
@@ -77,9 +77,13 @@ TEST_CASE("Bad formulas are refused with their place and cause", "[alloy]") {
   CHECK(contains(error("LoopHeader"), "expected a formula"));
   CHECK(contains(error("LoopHeader > 1"), "# counts them"));
   CHECK(contains(error("Block = merge"), "one arity"));
-  CHECK(contains(error("some s: set Block | no s"),
-                 "1:13: quantifying over sets or relations is outside"));
-  CHECK(contains(error("merge in Block -> lone Block"), "a multiplicity on an arrow"));
+  for (const char* onAllSets :
+       {"all s: set Block | no s", "!some s: set Block | no s",
+        "Valid <=> some s: set Block | no s", "some { b: Block | some s: set Block | b in s }"}) {
+    CHECK(contains(error(onAllSets), "a claim about every value of the set s is outside"));
+  }
+  CHECK(contains(error("one s: set Block | no s"), "1:12: counting or collecting sets"));
+  CHECK(contains(error("merge = Block -> lone Block"), "only in a declaration, or after 'in'"));
   CHECK(contains(error("always Valid"), "'always'"));
   CHECK(contains(error(std::string(5000, '(') + "Valid"), "nested deeper"));
   CHECK(contains(error(std::string(5000, '!') + "Valid"), "nested deeper"));

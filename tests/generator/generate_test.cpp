@@ -91,7 +91,7 @@ TEST_CASE("Sampling alone reaches all 339 six-block graphs", "[generator]") {
   Random random(12);
   std::set<std::uint64_t> seen;
   for (int round = 0; round < 2'000'000 && seen.size() < 339; ++round) {
-    const Graph graph = sampler.propose(sampler.chooseMethod(random), random);
+    const Graph graph = sampler.propose(sampler.chooseWay(random), random);
     if (constraint.satisfiedBy(graph) && seen.insert(Found::of(graph).fingerprint).second)
       sampler.found.add(graph, random);
   }

@@ -87,14 +87,52 @@ TEST_CASE("Every graph has a numbering that the solver admits", "[solver]") {
   }
 }
 
-TEST_CASE("Running out of conflicts is not a proof", "[solver]") {
+TEST_CASE("Handing requirements over piecemeal changes no answer", "[solver]") {
+  constexpr unsigned kVariables = 10;
+  Random random(21);
+  int satisfiable = 0;
+  for (int round = 0; round < 150; ++round) {
+    Circuit circuit;
+    // Each bit comes with its truth table.
+    using Table = std::bitset<1U << kVariables>;
+    std::vector<std::pair<Bit, Table>> bits;
+    for (unsigned variable = 0; variable < kVariables; ++variable) {
+      Table& table = bits.emplace_back(circuit.variable(), Table()).second;
+      for (std::size_t row = 0; row < table.size(); ++row) table[row] = (row >> variable & 1) != 0;
+    }
+    for (int gate = 0; gate < 1500; ++gate) {
+      const auto [a, inA] = random.pick(bits);
+      const auto [b, inB] = random.pick(bits);
+      const auto [c, inC] = random.pick(bits);
+      bits.emplace_back(choose(a, !b, c), (inA & ~inB) | (~inA & inC));
+    }
+    SatSolver solver(circuit, 0);
+    Table rows = ~Table();
+    for (int step = 0; step < 12; ++step) {
+      const auto& [a, inA] = random.pick(bits);
+      const auto& [b, inB] = random.pick(bits);
+      if (step % 2 == 0) solver.require(a);
+      if (step % 2 == 1) solver.requireAny(std::array{a, b});
+      rows &= step % 2 == 0 ? inA : inA | inB;
+      REQUIRE((solver.solve() == Answer::Satisfiable) == rows.any());
+      if (rows.none()) break;
+      std::size_t row = 0;
+      for (unsigned v = 0; v < kVariables; ++v) row |= solver.value(bits[v].first) ? 1U << v : 0;
+      REQUIRE(rows[row]);
+      ++satisfiable;
+    }
+  }
+  REQUIRE(satisfiable > 500);
+}
+
+TEST_CASE("Running out of allowance is not a proof", "[solver]") {
   const RuleSet model = RuleSet::model();
   const PredicateSet impossible = model.meaningOf("ContinueTargetStructurallyDominatesBackEdge");
   const PredicateSet rest = (model.rules() | model.meaningOf("AllReachable")) & ~impossible;
   GraphSolver solver(
       Space::of(6, 4, rest), [&](Encoding& any) { return matches(any, rest, impossible); }, 0);
   REQUIRE(solver.solve(1, {}) == Answer::Undecided);
-  REQUIRE(solver.solve(~0U, {}) == Answer::Unsatisfiable);
+  REQUIRE(solver.solve(kAnyWork, {}) == Answer::Unsatisfiable);
 }
 
 }  // namespace cfgsmith::test

@@ -16,7 +16,7 @@ Names brokenDespite(const PredicateSet& lenient, const PredicateSet& strict) {
           Space::of(size, 4, lenient),
           [&](Encoding& any) { return matches(any, lenient) && !matches(any, strict & ~found); },
           0);
-      if (solver.solve(~0U, {}) == Answer::Unsatisfiable) break;
+      if (solver.solve(kAnyWork, {}) == Answer::Unsatisfiable) break;
       REQUIRE(matches(solver.graph(), lenient));
       const PredicateSet broken = failing(solver.graph(), strict & ~found);
       REQUIRE(broken.any());
