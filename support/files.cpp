@@ -84,6 +84,19 @@ std::string_view withoutByteOrderMark(std::string_view text) {
   return text.starts_with(kByteOrderMark) ? text.substr(kByteOrderMark.size()) : text;
 }
 
+void requireUtf8(std::string_view text, const std::string& source) {
+  const bool hasMark = text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF");
+  if (hasMark || (text.size() >= 2 && (text[0] == '\0') != (text[1] == '\0'))) {
+    throw InputError("{}: it {} UTF-16; save it as UTF-8", source, hasMark ? "is" : "seems to be");
+  }
+}
+
+std::string readText(const std::filesystem::path& path) {
+  const std::string text = readFile(path);
+  requireUtf8(text, path.string());
+  return std::string(withoutByteOrderMark(text));
+}
+
 ScratchFolder::ScratchFolder(const std::filesystem::path& parent) {
   std::string pattern = std::filesystem::absolute(parent / ".cfgsmith-XXXXXX").string();
   if (mkdtemp(pattern.data()) == nullptr) {

@@ -51,7 +51,7 @@ CaseTags spelledOut(const CaseTags& tags) {
 }  // namespace
 
 KnownIssues::KnownIssues(const std::filesystem::path& file)
-    : KnownIssues(readFile(file), file.string()) {}
+    : KnownIssues(readText(file), file.string()) {}
 
 KnownIssues::KnownIssues(const std::string& text, const std::string& source) {
   if (text.find('\0') != std::string::npos)
