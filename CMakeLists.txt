@@ -54,7 +54,9 @@ cfgsmith_layer(solver PUBLIC cfgsmith_model PRIVATE PkgConfig::z3)
 cfgsmith_layer(alloy PUBLIC cfgsmith_solver PRIVATE pugixml::pugixml)
 cfgsmith_layer(generator/growth PUBLIC cfgsmith_model)
 cfgsmith_layer(generator EXCEPT growth PUBLIC cfgsmith_alloy cfgsmith_growth TBB::tbb)
-cfgsmith_layer(spirv PUBLIC cfgsmith_model SPIRV-Headers::SPIRV-Headers PRIVATE ${spirv_tools})
+cfgsmith_layer(spirv PUBLIC cfgsmith_model SPIRV-Headers::SPIRV-Headers
+  PRIVATE ${spirv_tools} PkgConfig::re2)
+include(cmake/opcodes.cmake)
 # It needs no Z3. Once installed it brings the generator along, so that one name gives a program both.
 cfgsmith_layer(emit PUBLIC cfgsmith_spirv cfgsmith_growth $<INSTALL_INTERFACE:cfgsmith::generator>)
 cfgsmith_layer(runner PUBLIC cfgsmith_emit PRIVATE Vulkan::Vulkan)

@@ -52,10 +52,8 @@ void Finding::save(const std::filesystem::path& folder, const std::string& readm
   std::vector<std::pair<std::string, std::string>> files{
       {kFindingGraph, toJson(graph()) + "\n"},
       {"test.spv", std::string(asBytes(job.test.module))},
+      {"test.spvasm", disassemble(job.test.module)},
       {"README.txt", readme}};
-  // The linked tools may be too old for the ballots' execution mode.
-  if (!job.test.features.has(Feature::Ballots))
-    files.emplace_back("test.spvasm", disassemble(job.test.module));
   if (!skeletal && amberCanExpress(job.test))
     files.emplace_back("test.amber", toAmber(job.test, describe(source.recipe)));
   nlohmann::json record = recordOf(*this);
@@ -67,7 +65,7 @@ void Finding::save(const std::filesystem::path& folder, const std::string& readm
 
 Finding Finding::load(const std::filesystem::path& folder) {
   const std::filesystem::path path = folder / kRecord;
-  const std::string text = readFile(path);
+  const std::string text = readText(path);
   const std::string module = readFile(folder / "test.spv");
   try {
     return findingFrom(nlohmann::json::parse(text), module);

@@ -2,6 +2,8 @@
 
 #include <spirv/unified1/GLSL.std.450.h>
 
+#include "spirv/opcodes.hpp"
+
 namespace cfgsmith {
 namespace {
 
@@ -10,8 +12,6 @@ using enum SpirvBuilder::Section;
 // StorageBuffer is core from 1.3, and from 1.4 an entry point lists every global that it uses.
 constexpr SpirvVersion kFirstWithStorageBuffer{3};
 constexpr SpirvVersion kFirstListingAllGlobals{4};
-// Newer than Debian 12's headers.
-constexpr std::uint32_t kMaximallyReconverges = 6023;
 
 }  // namespace
 
@@ -43,18 +43,6 @@ Words ModuleWriter::write(const Program& program) {
     writeFunction(writer, index);
   writer.declareEntryPoint();
   return writer.module.finish();
-}
-
-Words withoutReconvergenceMode(const Words& module) {
-  Words result = module;
-  for (const auto& [op, operands] : instructionsOf(module)) {
-    if (op != spv::OpExecutionMode || operands.size() != 2 || operands[1] != kMaximallyReconverges)
-      continue;
-    const auto start = result.begin() + (operands.data() - 1 - module.data());
-    result.erase(start, start + 3);
-    break;
-  }
-  return result;
 }
 
 Id ModuleWriter::declareBuffer(std::uint32_t binding, std::string_view name) {

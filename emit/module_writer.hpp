@@ -50,9 +50,6 @@ class ModuleWriter {
   Operands interface_;
 };
 
-// A module with ballots, less the one execution mode that older tools do not know.
-Words withoutReconvergenceMode(const Words& module);
-
 void writeFunction(ModuleWriter& writer, std::uint32_t index);
 
 }  // namespace cfgsmith

@@ -1,5 +1,6 @@
 #include "emit/picture.hpp"
 
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
 #include <set>
@@ -24,6 +25,11 @@ Edges edgesAlong(const std::vector<BlockId>& path) {
   return edges;
 }
 
+// Graphviz reads entities even in a plain string.
+std::string inDotString(const std::string& text) {
+  return absl::StrReplaceAll(text, {{"\\", "\\\\"}, {"\"", "\\\""}, {"&", "&amp;"}});
+}
+
 class Drawing {
  public:
   Drawing(const Graph& graph, const Annotations& annotations)
@@ -32,14 +38,9 @@ class Drawing {
         tree_(structuralEdges(graph), graph.entry),
         rank_(graph.size(), kNoBlock) {
     for (BlockId rank = 0; rank < tree_.order.size(); ++rank) rank_[tree_.order[rank]] = rank;
-    for (const Failure& failure : annotations.failures) {
-      culprits_.insert(failure.blocks.begin(), failure.blocks.end());
-      // The two innermost blocks of a failure are the ends of the edge at fault, if there is one.
-      if (const std::size_t count = failure.blocks.size(); count >= 2) {
-        for (const BlockId other : failure.blocks)
-          offending_.insert(std::minmax(failure.blocks[count - 1], other));
-      }
-    }
+    for (const Failure& failure : annotations.failures) mark(failure.blocks, failure.sentence);
+    for (const Violation& violation : annotations.violations)
+      mark(violation.blocks, violation.sentence);
   }
 
   std::string draw() {
@@ -61,13 +62,19 @@ class Drawing {
             from, to, kFault, kFault);
       }
     }
-    std::string caption;
-    for (const Failure& failure : annotations_.failures) caption += failure.sentence + "\\l";
-    write("  label=\"{}\"; fontcolor=\"{}\";\n}}\n", caption, kFault);
+    write("  label=\"{}\"; fontcolor=\"{}\";\n}}\n", caption_, kFault);
     return out_;
   }
 
  private:
+  void mark(const std::vector<BlockId>& blocks, const std::string& sentence) {
+    caption_ += inDotString(sentence) + "\\l";
+    culprits_.insert(blocks.begin(), blocks.end());
+    if (blocks.size() < 2) return;
+    // The two innermost blocks of a failure are the ends of the edge at fault, if there is one.
+    for (const BlockId other : blocks) offending_.insert(std::minmax(blocks.back(), other));
+  }
+
   template <class... Args>
   void write(fmt::format_string<Args...> format, Args&&... args) {
     fmt::format_to(std::back_inserter(out_), format, std::forward<Args>(args)...);
@@ -115,7 +122,9 @@ class Drawing {
     const std::string_view role = id == graph_.entry   ? " entry"
                                   : block.succ.empty() ? " return"
                                                        : "";
-    write("  b{} [label=\"b{}{}{}\"{}{}];\n", id, id, role,
+    const auto& names = annotations_.blockNames;
+    write("  b{} [label=\"{}{}{}\"{}{}];\n", id,
+          names.empty() ? fmt::format("b{}", id) : inDotString(names[id]), role,
           unreachable ? fmt::format("\\nunreachable {}", kindName(block.kind)) : "",
           unreachable ? ", style=\"dashed,rounded\"" : "",
           culprits_.contains(id) ? fmt::format(", color=\"{}\", penwidth=2", kFault) : "");
@@ -154,6 +163,7 @@ class Drawing {
   std::set<BlockId> culprits_;
   Edges offending_;
   Edges expected_ = edgesAlong(annotations_.expectedPath);
+  std::string caption_;
   std::string out_;
 };
 

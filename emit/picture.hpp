@@ -3,6 +3,7 @@
 #include <string>
 
 #include "model/check.hpp"
+#include "spirv/graphs.hpp"
 
 namespace cfgsmith {
 
@@ -10,6 +11,9 @@ struct Annotations {
   std::vector<Failure> failures;
   std::vector<BlockId> expectedPath;
   std::vector<BlockId> actualPath;
+  // For a function of a module.
+  std::vector<Violation> violations;
+  std::vector<std::string> blockNames;
 };
 
 // Constructs are nested boxes; merge edges are dashed, continue edges dotted, faults red.

@@ -27,9 +27,11 @@ bool evaluate(G& structure, PredicateId id) {
 // The same word-sized set serves for predicates and for blocks.
 BitSet members(const PredicateSet& set) { return BitSet(set.to_ullong()); }
 
-std::string sentence(PredicateId id, const std::vector<BlockId>& blocks) {
+std::string sentence(PredicateId id, const std::vector<BlockId>& blocks,
+                     std::span<const std::string> names) {
   fmt::dynamic_format_arg_store<fmt::format_context> arguments;
-  for (const BlockId block : blocks) arguments.push_back(block);
+  for (const BlockId block : blocks)
+    arguments.push_back(names.empty() ? std::to_string(block) : names[block]);
   return fmt::vformat(kPredicates[id].failure, arguments);
 }
 
@@ -61,14 +63,15 @@ bool matches(const Graph& graph, const PredicateSet& hold, const PredicateSet& f
   });
 }
 
-std::vector<Failure> explain(const Graph& graph, const PredicateSet& asked) {
+std::vector<Failure> explain(const Graph& graph, const PredicateSet& asked,
+                             std::span<const std::string> blockNames) {
   return analyse(graph, [&](auto& structure, auto originalId) {
     std::vector<Failure> failures;
     members(asked).forEach([&](PredicateId id, bool) {
       if (holds(structure, id)) return;
       std::vector<BlockId> blocks(structure.culprits.rbegin(), structure.culprits.rend());
       std::ranges::transform(blocks, blocks.begin(), originalId);
-      failures.push_back({id, blocks, sentence(id, blocks)});
+      failures.push_back({id, blocks, sentence(id, blocks, blockNames)});
     });
     return failures;
   });

@@ -20,7 +20,9 @@ struct Failure {
   std::string sentence;
 };
 
-std::vector<Failure> explain(const Graph& graph, const PredicateSet& asked);
+// Sentences call blocks by their names, or else by their numbers.
+std::vector<Failure> explain(const Graph& graph, const PredicateSet& asked,
+                             std::span<const std::string> blockNames = {});
 
 struct Validity {
   PredicateSet broken;

@@ -1,174 +1,191 @@
 #include "spirv/graphs.hpp"
 
-#include <absl/container/flat_hash_map.h>
-#include <absl/container/flat_hash_set.h>
-
 #include <spirv/unified1/spirv.hpp>
 
+#include "spirv/module_rules.hpp"
+#include "spirv/opcodes.hpp"
+#include "spirv/written_module.hpp"
 #include "support/error.hpp"
 
 namespace cfgsmith {
 namespace {
 
+std::string_view secondToLastRule(std::uint32_t merge) {
+  return merge == spv::OpLoopMerge ? "OpLoopMergeSecondToLast" : "OpSelectionMergeSecondToLast";
+}
+
+std::string_view describedOpcode(std::uint32_t op) {
+  return opcodeName(op).empty() ? "an unknown instruction" : opcodeName(op);
+}
+
+// Makes a function's graph, and reports whatever in its blocks no graph can hold.
 class GraphReader {
  public:
-  std::vector<FunctionGraph> read(const Words& module) {
-    for (const Instruction& instruction : instructionsOf(module)) {
-      current_ = instruction;
-      noteDeclaration();
-      readControlFlow();
+  GraphReader(const WrittenModule& module, const WrittenFunction& written)
+      : module_(module), written_(written) {}
+
+  FunctionGraph read() {
+    function_.name = module_.functionName(written_.id);
+    function_.isEntryPoint = module_.entryPoints.contains(written_.id);
+    for (const WrittenBlock& block : written_.blocks) addBlock(block.label);
+    if (written_.blocks.empty()) addBlock(written_.id);
+    for (const Instruction& stray : written_.strays) {
+      function_.report({isMerge(stray.op) ? secondToLastRule(stray.op) : "InstructionsAreInBlocks",
+                        Shapeless,
+                        {},
+                        fmt::format("{} stands outside any block", describedOpcode(stray.op))});
     }
-    if (inFunction_) throw InputError("the module ends inside function {}", functions_.back().name);
-    if (isKernel_ && !isShader_)
-      throw InputError("an OpenCL kernel's control flow need not be structured");
-    if (functions_.empty()) throw InputError("the module defines no function");
-    return std::move(functions_);
+    for (here_ = 0; here_ < written_.blocks.size(); ++here_) readBlock(written_.blocks[here_].code);
+    requireWellFormed(function_.graph);
+    return std::move(function_);
   }
 
  private:
-  [[nodiscard]] std::uint32_t operand(std::size_t index) const {
-    if (index >= current_.operands.size())
-      throw InputError("an instruction with opcode {} lacks operands", current_.op);
-    return current_.operands[index];
+  using enum Violation::Gravity;
+
+  void addBlock(std::uint32_t label) {
+    if (!numbers_.emplace(label, function_.graph.size()).second) {
+      throw InputError("function {}: block {} is defined twice", function_.name,
+                       module_.nameOf(label));
+    }
+    function_.graph.blocks.emplace_back();
+    function_.labels.push_back(label);
+    function_.blockNames.push_back(module_.nameOf(label));
   }
 
-  void noteDeclaration() {
-    if (current_.op == spv::OpCapability) {
-      isKernel_ |= operand(0) == spv::CapabilityKernel;
-      isShader_ |= operand(0) == spv::CapabilityShader;
-    }
-    if (current_.op == spv::OpName) {
-      const std::uint32_t id = operand(0);
-      const std::string_view bytes(reinterpret_cast<const char*>(current_.operands.data() + 1),
-                                   4 * (current_.operands.size() - 1));
-      names_[id] = bytes.substr(0, bytes.find('\0'));
-    }
-    // A switch's literals are as wide as its selector.
-    if (current_.op == spv::OpTypeInt && operand(1) > 32) wideTypes_.insert(operand(0));
-    bool hasResult = false;
-    bool hasType = false;
-    spv::HasResultAndType(static_cast<spv::Op>(current_.op), &hasResult, &hasType);
-    if (hasType && wideTypes_.contains(operand(0))) wideValues_.insert(operand(1));
+  void report(std::string_view rule, Violation::Gravity gravity, std::string_view predicate) {
+    function_.report({rule,
+                      gravity,
+                      {here_},
+                      fmt::format("block {} {}", function_.blockNames[here_], predicate)});
   }
 
-  void readControlFlow() {
-    switch (current_.op) {
-      case spv::OpFunction: return beginFunction();
-      case spv::OpFunctionEnd: return endFunction();
-      case spv::OpLabel: return beginBlock();
-      case spv::OpLoopMerge: return declare({Kind::Loop, {}, operand(0), operand(1)});
-      case spv::OpSelectionMerge: return declare({Kind::Selection, {}, operand(0)});
-      case spv::OpBranch: return endBlock({operand(0)});
-      case spv::OpBranchConditional: return endBlock({operand(1), operand(2)});
-      case spv::OpSwitch: return endSwitch();
-      case spv::OpReturn:
-      case spv::OpReturnValue:
-      case spv::OpKill:
-      case spv::OpUnreachable:
-      case spv::OpTerminateInvocation:
-      case spv::OpIgnoreIntersectionKHR:
-      case spv::OpTerminateRayKHR:
-      case spv::OpEmitMeshTasksEXT: return endBlock({});
-      case spv::OpLine:
-      case spv::OpNoLine: return;
-      default: mergeIsAdjacent_ = false;
+  std::optional<BlockId> blockNamed(std::uint32_t label) {
+    if (const auto found = numbers_.find(label); found != numbers_.end()) return found->second;
+    report("LabelsAreInTheFunction", Shapeless,
+           fmt::format("names {}, which is not a block of its function", module_.nameOf(label)));
+    return std::nullopt;
+  }
+
+  void readBlock(std::span<const Instruction> code) {
+    const auto end = std::ranges::find_if(code, isTerminator, &Instruction::op);
+    const auto merge = std::ranges::find_if(code, isMerge, &Instruction::op);
+    if (merge != code.end()) declare(*merge);
+    if (end == code.end()) return reportNoTerminator(code);
+    for (const Instruction& late : std::span(end + 1, code.end())) {
+      if (module_.isDebugInformation(late)) continue;
+      report(isMerge(late.op) ? secondToLastRule(late.op) : "BlocksEndInOneTerminator", Shapeless,
+             fmt::format("has {} after its {}", describedOpcode(late.op), opcodeName(end->op)));
+    }
+    readSuccessors(*end);
+    if (merge < end) {
+      judgeMerge({merge, end + 1});
+    } else if (end->op == spv::OpSwitch) {
+      // With three targets the graph shows the fault too, and the rule keeps the graph's name.
+      const bool shows = block().succ.size() > 2;
+      report(shows ? "OutDegree" : "SwitchHasSelectionMerge", shows ? Broken : Shapeless,
+             "ends in an OpSwitch that does not follow an OpSelectionMerge");
     }
   }
 
-  template <class... Args>
-  [[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) const {
-    const FunctionGraph& function = functions_.back();
-    throw InputError(
-        "function {}{}: {}", function.name,
-        function.labels.empty() ? "" : fmt::format(", block %{}", function.labels.back()),
-        fmt::format(format, std::forward<Args>(args)...));
+  void reportNoTerminator(std::span<const Instruction> code) {
+    const auto last = std::find_if(code.rbegin(), code.rend(), [&](const Instruction& instruction) {
+      return !module_.isDebugInformation(instruction);
+    });
+    if (last == code.rend() || !opcodeName(last->op).empty())
+      return report("BlocksEndInOneTerminator", Shapeless, "has no terminator");
+    // So does every terminator that an extension has added so far.
+    report("TerminatorsAreKnown", Unclear,
+           "ends in an unknown instruction, which is taken to leave the function");
   }
 
-  Block& block() {
-    if (!inBlock_)
-      throw InputError("a branch, merge or return (opcode {}) is outside any block", current_.op);
-    return functions_.back().graph.blocks.back();
+  void declare(const Instruction& merge) {
+    const bool isLoop = merge.op == spv::OpLoopMerge;
+    const auto mergeBlock = blockNamed(merge.operands[0]);
+    const auto continueTarget = isLoop ? blockNamed(merge.operands[1]) : kNoBlock;
+    if (mergeBlock && continueTarget)
+      block() = {isLoop ? Kind::Loop : Kind::Selection, {}, *mergeBlock, *continueTarget};
   }
 
-  void beginFunction() {
-    if (inFunction_) fail("it has no OpFunctionEnd");
-    const auto name = names_.find(operand(1));
-    functions_.push_back(
-        {{}, name != names_.end() ? name->second : fmt::format("%{}", operand(1))});
-    inFunction_ = true;
+  void readSuccessors(const Instruction& terminator) {
+    const auto& [op, operands] = terminator;
+    Words labels;
+    if (op == spv::OpBranch) labels = {operands[0]};
+    if (op == spv::OpBranchConditional) labels = {operands[1], operands[2]};
+    if (op == spv::OpSwitch) {
+      labels = {operands[1]};
+      for (const auto& [literal, label] : module_.casesOf(terminator)) labels.push_back(label);
+    }
+    if (labels.size() > kMaxSuccessors) {
+      report("SwitchIsWithinTheLimit", Shapeless,
+             fmt::format("has {} cases; the limit is {}", labels.size() - 1, kMaxSuccessors - 1));
+      labels.resize(kMaxSuccessors);
+    }
+    for (const std::uint32_t label : labels) {
+      if (const auto target = blockNamed(label)) block().succ.push_back(*target);
+    }
   }
 
-  void beginBlock() {
-    if (!inFunction_) throw InputError("block %{} is outside any function", operand(0));
-    if (inBlock_) fail("it has no terminator");
-    functions_.back().graph.blocks.emplace_back();
-    functions_.back().labels.push_back(operand(0));
-    inBlock_ = true;
-  }
-
-  void declare(const Block& header) {
-    if (block().isHeader()) fail("it has two merge instructions");
-    block() = header;
-    mergeIsAdjacent_ = true;
-  }
-
-  void endBlock(decltype(Block::succ) successors) {
-    Block& ended = block();
-    ended.succ = std::move(successors);
-    if (ended.isHeader() && !mergeIsAdjacent_ && ended.succ.size() <= 2)
-      fail("its merge instruction is not second to last");
-    inBlock_ = false;
-  }
-
-  void endSwitch() {
-    decltype(Block::succ) targets{operand(1)};
-    const std::size_t pairWords = wideValues_.contains(operand(0)) ? 3 : 2;
-    for (std::size_t next = 2; next < current_.operands.size(); next += pairWords)
-      targets.push_back(operand(next + pairWords - 1));
-    if (block().kind == Kind::Selection && mergeIsAdjacent_) {
+  // The code runs from the block's first merge instruction to its terminator.
+  void judgeMerge(std::span<const Instruction> code) {
+    const std::uint32_t merge = code.front().op;
+    const std::uint32_t next = code[1].op;
+    const bool switches = code.back().op == spv::OpSwitch;
+    // A skeleton parts the two to write a selection with too many successors.
+    const bool isWideSelection = next == spv::OpNop && block().succ.size() > 2;
+    // Where the graph shows the fault, the model judges it for itself.
+    const bool shows =
+        next == spv::OpSwitch ? block().succ.size() > 2 : isWideSelection || code.size() == 2;
+    const Violation::Gravity gravity = shows ? Broken : Malformed;
+    if (std::ranges::count_if(code, isMerge, &Instruction::op) > 1) {
+      report(secondToLastRule(merge), Shapeless, "has more than one merge instruction");
+    } else if (code.size() > 2) {
+      report(secondToLastRule(merge), gravity,
+             fmt::format("has {} between its {} and its {}", describedOpcode(next),
+                         opcodeName(merge), opcodeName(code.back().op)));
+    } else if (next != spv::OpBranchConditional &&
+               next != (merge == spv::OpLoopMerge ? spv::OpBranch : spv::OpSwitch)) {
+      report(secondToLastRule(merge), gravity,
+             fmt::format("has {} before {}", opcodeName(merge), opcodeName(next)));
+    }
+    if (switches && block().kind == Kind::Selection && !isWideSelection)
       block().kind = Kind::Switch;
-    } else if (targets.size() <= 2) {
-      fail("its OpSwitch does not follow an OpSelectionMerge");
-    }
-    endBlock(std::move(targets));
   }
 
-  void endFunction() {
-    if (!inFunction_) throw InputError("OpFunctionEnd is outside any function");
-    if (inBlock_) fail("it has no terminator");
-    inFunction_ = false;
-    FunctionGraph& function = functions_.back();
-    if (function.labels.empty()) return functions_.pop_back();
-    absl::flat_hash_map<std::uint32_t, BlockId> numbers;
-    for (const std::uint32_t label : function.labels) {
-      if (!numbers.emplace(label, numbers.size()).second)
-        throw InputError("function {}: block %{} is defined twice", function.name, label);
-    }
-    for (Block& each : function.graph.blocks) {
-      each.forEachReference([&](BlockId& target) {
-        const auto number = numbers.find(target);
-        if (number == numbers.end())
-          throw InputError("function {}: %{} is not one of its blocks", function.name, target);
-        target = number->second;
-      });
-    }
-    requireWellFormed(function.graph);
-  }
+  Block& block() { return function_.graph[here_]; }
 
-  Instruction current_{};
-  std::vector<FunctionGraph> functions_;
-  absl::flat_hash_map<std::uint32_t, std::string> names_;
-  absl::flat_hash_set<std::uint32_t> wideTypes_;
-  absl::flat_hash_set<std::uint32_t> wideValues_;
-  bool isKernel_ = false;
-  bool isShader_ = false;
-  bool inFunction_ = false;
-  bool inBlock_ = false;
-  bool mergeIsAdjacent_ = false;
+  const WrittenModule& module_;
+  const WrittenFunction& written_;
+  FunctionGraph function_;
+  absl::flat_hash_map<std::uint32_t, BlockId> numbers_;
+  BlockId here_ = 0;
 };
 
 }  // namespace
 
-std::vector<FunctionGraph> graphsOf(const Words& module) { return GraphReader().read(module); }
+const Violation* FunctionGraph::shapeless() const {
+  const auto found =
+      std::ranges::find(violations, Violation::Gravity::Shapeless, &Violation::gravity);
+  return found == violations.end() ? nullptr : &*found;
+}
+
+void FunctionGraph::report(Violation violation) {
+  const auto earlier = std::ranges::find(violations, violation.rule, &Violation::rule);
+  if (earlier == violations.end()) {
+    violations.push_back(std::move(violation));
+  } else if (earlier->gravity < violation.gravity) {
+    *earlier = std::move(violation);
+  }
+}
+
+std::vector<FunctionGraph> graphsOf(const Listing& listing) {
+  const WrittenModule module(listing);
+  std::vector<FunctionGraph> functions;
+  functions.reserve(module.functions.size());
+  for (const WrittenFunction& written : module.functions)
+    functions.push_back(GraphReader(module, written).read());
+  applyModuleRules(module, functions);
+  return functions;
+}
 
 }  // namespace cfgsmith

@@ -13,6 +13,7 @@
 namespace cfgsmith {
 
 using Words = std::vector<std::uint32_t>;
+inline constexpr std::size_t kHeaderWords = 5;
 
 std::string_view asBytes(const Words& words);
 bool isSpirvBinary(std::string_view bytes);
@@ -30,9 +31,11 @@ SpirvVersion newestSpirvFor(unsigned vulkanMinor);
 std::optional<std::string> validationError(const Words& module);
 // Whether such an error is about the structure of a control-flow graph alone.
 bool concernsStructure(std::string_view error);
+// Less the one execution mode of tests with ballots that older tools do not know.
+Words withoutReconvergenceMode(const Words& module);
 std::string disassemble(const Words& module);
-// Accepts the instructions of every version, and marks the result as `version`.
-// Throws an InputError that starts with the line and column.
+// Accepts the instructions of every version that the library knows, and marks the result as
+// `version`. Throws an InputError that starts with the line and column.
 Words assemble(std::string_view text, SpirvVersion version, std::size_t firstLine = 1);
 std::string spirvToolsVersion();
 

@@ -2,7 +2,8 @@ find_package(Catch2 REQUIRED)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(cfgsmith-tests main.cpp helpers.cpp ${test_sources})
-target_link_libraries(cfgsmith-tests PRIVATE cfgsmith_harness Catch2::Catch2 pugixml::pugixml)
+target_link_libraries(cfgsmith-tests PRIVATE cfgsmith_harness Catch2::Catch2 pugixml::pugixml
+  PkgConfig::re2)
 target_compile_definitions(cfgsmith-tests PRIVATE
   CFGSMITH_SOURCE="${PROJECT_SOURCE_DIR}" CFGSMITH_PROGRAM="$<TARGET_FILE:cfgsmith>")
 add_dependencies(cfgsmith-tests cfgsmith cfgsmith-mock-compiler)
@@ -12,7 +13,7 @@ set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # In groups, so that they can run side by side.
 add_test(NAME proof COMMAND cfgsmith-tests [proof])
-foreach(folder nights health failures cli generator harness solver alloy emit corpus model)
+foreach(folder nights health failures cli generator harness solver alloy emit corpus spirv model)
   add_test(NAME ${folder} COMMAND cfgsmith-tests [${folder}]~[proof]${CFGSMITH_TEST_FILTER})
 endforeach()
 

@@ -8,6 +8,7 @@
 #include "model/rules/specification.hpp"
 #include "model/traits.hpp"
 #include "spirv/graphs.hpp"
+#include "spirv/validation.hpp"
 
 namespace cfgsmith {
 namespace {
@@ -76,11 +77,14 @@ std::optional<std::string> outputError(const Words& module) {
   const auto error = validationError(module);
   if (error && !concernsStructure(*error)) return *error;
   for (const FunctionGraph& function : graphsOf(module)) {
+    if (const Violation* const flaw = function.shapeless()) return error.value_or(flaw->sentence);
     const Expectation expectation = expectationFor(function.graph, versionOf(module));
-    if (expectation.must != Reject) continue;
-    return error ? *error : explain(function.graph, expectation.broken).front().sentence;
+    if (expectation.must == Reject)
+      return error ? *error : explain(function.graph, expectation.broken).front().sentence;
+    // The validator's objection kept it from looking further.
+    if (error && !function.violations.empty()) return function.violations.front().sentence;
   }
-  return std::nullopt;
+  return error ? errorBeyondStructure(module) : std::nullopt;
 }
 
 }  // namespace cfgsmith

@@ -1,8 +1,8 @@
 #include "harness/oracle/oracle.hpp"
 
-#include "emit/module_writer.hpp"
 #include "harness/oracle/outcome_verdict.hpp"
 #include "harness/oracle/output_verdict.hpp"
+#include "spirv/validation.hpp"
 
 namespace cfgsmith {
 namespace {
@@ -107,7 +107,8 @@ Verdict Oracle::ask(const TargetInfo& target, const Job& job, double patience, b
   return verdict;
 }
 
-// Only what both the specification and spirv-val accept may reach a driver.
+// Only what both the specification and spirv-val accept may reach a driver, known bugs of the
+// latter apart.
 const Verdict& Oracle::clearanceOf(PreparedCase& prepared) {
   static const TargetInfo kValidator{"spirv-val"};
   const Skip unclear{"not clearly valid"};
@@ -118,14 +119,14 @@ const Verdict& Oracle::clearanceOf(PreparedCase& prepared) {
   };
   if (!std::ranges::all_of(recipe.functions, isValid)) return prepared.clearance.emplace(unclear);
   const Test& test = prepared.testJob().test;
-  const Job job{
-      {test.features.has(Feature::Ballots) ? withoutReconvergenceMode(test.module) : test.module}};
+  const Job job{{withoutReconvergenceMode(test.module)}};
   const auto onAnswer = [&](const Outcome& outcome) -> Verdict {
     if (outcome.status == Outcome::Status::Done) return Pass();
-    // The linked validator has control-flow bugs of its own.
-    if (outcome.status == Outcome::Status::Rejected && !concernsStructure(outcome.message))
-      return OwnError{"cfgsmith wrote a module that spirv-val rejects", outcome.message};
-    return outcome.status == Outcome::Status::Rejected ? unclear : Skip{"spirv-val gave no answer"};
+    if (outcome.status != Outcome::Status::Rejected) return Skip{"spirv-val gave no answer"};
+    const std::optional<std::string> error = standingError(test.module, outcome.message);
+    if (!error) return Pass();
+    if (concernsStructure(*error)) return unclear;
+    return OwnError{"cfgsmith wrote a module that spirv-val rejects", *error};
   };
   return prepared.clearance.emplace(ask(kValidator, job, kFullPatience, false, onAnswer));
 }

@@ -5,6 +5,7 @@
 
 #include "emit/amber.hpp"
 #include "harness/targets/tool.hpp"
+#include "spirv/validation.hpp"
 
 namespace cfgsmith {
 namespace {
@@ -41,9 +42,18 @@ class Amber : public Tool {
     // The campaign's time limit applies, not Amber's own.
     constexpr const char* kFenceMilliseconds = "86400000";
     const std::string api = fmt::format("1.{}", vulkanMinorFor(versionOf(job.test.module)));
-    const Outcome outcome = step({"running Amber", Stage::Actor::Device},
-                                 {program(), "-d", "-v", api, "-f", kFenceMilliseconds,
-                                  fileWith("test.amber", toAmber(job.test))});
+    std::vector<std::string> command{program(),
+                                     "-d",
+                                     "-v",
+                                     api,
+                                     "-f",
+                                     kFenceMilliseconds,
+                                     fileWith("test.amber", toAmber(job.test))};
+    Outcome outcome = step({"running Amber", Stage::Actor::Device}, command);
+    if (mayBeValidatorBug(outcome.message)) {
+      command.insert(command.end() - 1, "--disable-spirv-val");
+      outcome = step({"running Amber", Stage::Actor::Device}, command);
+    }
     return readAmberOutput(outcome).value_or(outcome);
   }
 };

@@ -1,6 +1,7 @@
 #include <absl/strings/str_split.h>
 
 #include "harness/targets/tool.hpp"
+#include "spirv/validation.hpp"
 
 namespace cfgsmith {
 namespace {
@@ -31,8 +32,12 @@ class Optimiser : public Tool {
     Outcome outcome = step({"optimising"}, command);
     if (outcome.message.find("Unknown flag") != std::string::npos)
       return {Outcome::Status::Skipped, "a pass that it lacks"};
-    if (outcome.status == Outcome::Status::Rejected && isRefusedByItsValidator(command))
+    if (outcome.status == Outcome::Status::Rejected && mayBeValidatorBug(outcome.message)) {
+      command.insert(command.begin() + 1, "--skip-validation");
+      outcome = step({"optimising"}, command);
+    } else if (outcome.status == Outcome::Status::Rejected && isRefusedByItsValidator(command)) {
       return {Outcome::Status::Skipped, "its own validator refuses it"};
+    }
     if (outcome.status == Outcome::Status::Crashed) nameCrashingPass(command, outcome);
     if (outcome.status != Outcome::Status::Done) return outcome;
     outcome = collectModule(output);
@@ -62,7 +67,7 @@ class Optimiser : public Tool {
     command.insert(command.begin() + 1, "--validate-after-all");
     const Outcome checked = step({"optimising"}, command);
     const std::string pass = wordAfterLast("Validation failed after pass ", checked.message);
-    if (pass.empty()) return;
+    if (pass.empty() || mayBeValidatorBug(checked.message)) return;
     outcome.signature = pass + ": " + checked.signature;
     outcome.message = checked.message;
   }
