@@ -28,9 +28,9 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Trigger::Extent, {{Trigger::Extent::Unmeasured, "un
                                                {Trigger::Extent::Partial, "partial"},
                                                {Trigger::Extent::Complete, "complete"}})
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SpirvVersion, minor)
-// A finding may have no tags.
+// A finding may have no tags and no calls.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Recipe, functions, features, version, seed, choices,
-                                                tags)
+                                                tags, calls)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Case, recipe, passes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Test, features, invocations, workgroupSize, stride,
                                    specialization, input, filler, expected, nesting, alwaysEnds)

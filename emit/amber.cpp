@@ -49,6 +49,8 @@ void appendHeader(const Test& test, std::string_view note, std::string& out) {
   }
   for (const std::string_view feature : amberFeatures(test))
     fmt::format_to(to, "DEVICE_FEATURE {}\n", feature);
+  for (const std::string_view extension : amberExtensions(test))
+    fmt::format_to(to, "DEVICE_EXTENSION {}\n", extension);
 }
 
 void appendPipeline(const Test& test, std::string& out) {
@@ -81,10 +83,19 @@ std::vector<std::string_view> amberFeatures(const Test& test) {
   return names;
 }
 
-std::string toAmber(const Test& test, std::string_view note) {
-  if (!amberCanExpress(test)) {
-    throw InputError(
-        "AmberScript cannot enable what the features ballots, demote and terminate need");
+std::vector<std::string_view> amberExtensions(const Test& test) {
+  std::vector<std::string_view> names;
+  if (test.features.has(Feature::Terminate))
+    names.emplace_back("VK_KHR_shader_terminate_invocation");
+  if (test.features.has(Feature::Demote))
+    names.emplace_back("VK_EXT_shader_demote_to_helper_invocation");
+  return names;
+}
+
+std::string toAmber(const Test& test, std::string_view note, const Features& beyond) {
+  if (test.features.without(beyond) != test.features) {
+    throw InputError("AmberScript cannot enable what these features need: {}",
+                     fmt::join(beyond.names(), ", "));
   }
   std::string out;
   const auto to = std::back_inserter(out);

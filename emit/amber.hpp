@@ -6,14 +6,19 @@ namespace cfgsmith {
 
 // Amber cannot turn on the device features that these need.
 inline const Features kBeyondAmber{Feature::Ballots, Feature::Demote, Feature::Terminate};
+// The CTS turns on all that a device has, but has no requirement for subgroup arithmetic.
+inline const Features kBeyondCts{Feature::Ballots};
 inline bool amberCanExpress(const Test& test) {
   return test.features.without(kBeyondAmber) == test.features;
 }
 
 // The names that DEVICE_FEATURE lines and the Vulkan CTS's index files use.
 std::vector<std::string_view> amberFeatures(const Test& test);
+std::vector<std::string_view> amberExtensions(const Test& test);
 
 // A self-checking AmberScript test. Each line of `note` becomes a comment at the top.
-std::string toAmber(const Test& test, std::string_view note = {});
+// Throws an InputError if the test has a feature that is `beyond` whatever is to run it.
+std::string toAmber(const Test& test, std::string_view note = {},
+                    const Features& beyond = kBeyondAmber);
 
 }  // namespace cfgsmith

@@ -153,10 +153,10 @@ class FunctionWriter {
     if (plan.exchanges) x = add(x, writer_.exchange(localIndex_, code));
     written.x = x;
     Id recordedAt = plan.silent ? 0 : record(code, plan.ballots, registers);
-    if (plan.calls) {
+    for (const std::uint32_t callee : plan.callees) {
       const Id result =
           module_.compute(spv::OpFunctionCall, pairType(),
-                          {writer_.firstFunction + index_ + 1, registers[0], x, lastPosition_});
+                          {writer_.firstFunction + callee, registers[0], x, lastPosition_});
       for (const std::uint32_t part : {0U, 1U})
         registers[part] = module_.compute(spv::OpCompositeExtract, uint_, {result, part});
       recordedAt = record(code, false, registers);

@@ -33,14 +33,18 @@ struct UniformPath {
 // Control flow that is uniform at a function's entry is uniform again at the merge block of an
 // outermost construct that every invocation leaves by it. Nothing says that a return reconverges,
 // so a call outside any construct must itself end uniformly.
-UniformPath uniformPath(const Function& function, const Words& visitors, bool callsStayUniform) {
+UniformPath uniformPath(const Function& function, const Words& visitors,
+                        const std::vector<UniformPath>& paths) {
   const std::uint32_t runs = visitors[function.graph.entry];
   UniformPath path;
   for (BlockId id = function.graph.entry; runs > 0 && visitors[id] == runs;) {
     const Block& block = function.graph[id];
     path.blocks.push_back(id);
     if (!block.isHeader()) {
-      if (function.plans[id].calls && !callsStayUniform) break;
+      const auto staysUniform = [&](std::uint32_t callee) {
+        return paths[callee].returnsUniformly;
+      };
+      if (!std::ranges::all_of(function.plans[id].callees, staysUniform)) break;
       path.returnsUniformly = block.succ.empty();
       if (block.succ.size() != 1) break;
     }
@@ -59,10 +63,10 @@ void placeBarriers(Program& program, Random& random) {
     return;
   }
   const std::vector<Words> visitors = countVisitors(program);
-  UniformPath path;
+  std::vector<UniformPath> paths(program.functions.size());
   for (std::size_t index = program.functions.size(); index-- > 0;)
-    path = uniformPath(program.functions[index], visitors[index], path.returnsUniformly);
-  for (const BlockId id : path.blocks)
+    paths[index] = uniformPath(program.functions[index], visitors[index], paths);
+  for (const BlockId id : paths[0].blocks)
     main.plans[id].exchanges = main.graph[id].kind != Kind::Loop && !random.oneIn(4);
 }
 

@@ -48,8 +48,8 @@ class Evaluator {
       update(function.firstCode + id, plan, lastX, registers);
       if (!lastX.empty()) lastX[id] = registers[1];
       visit(index, id, registers);
-      if (plan.calls) {
-        const Registers result = call(index + 1, registers[0], registers[1]);
+      for (const std::uint32_t callee : plan.callees) {
+        const Registers result = call(callee, registers[0], registers[1]);
         if (killed_) return result;
         std::copy_n(result.begin(), 2, registers.begin());
         visit(index, id, registers);

@@ -4,6 +4,7 @@
 
 #include "support/error.hpp"
 #include "support/spelling.hpp"
+#include "support/text.hpp"
 
 namespace cfgsmith {
 
@@ -46,6 +47,18 @@ Features Features::consistent() const {
   if (has(Rotation) || has(DominatingUses) || has(Calls) || result.has(Barriers))
     result.set(Values);
   return result;
+}
+
+FeatureChoice::FeatureChoice(const std::string& text)
+    : isPortable_(text == "portable"), isRandom_(isPortable_ || text == "any") {
+  if (!isRandom_ && text != "none") named_ = Features::named(commaSeparated({text}));
+}
+
+Features FeatureChoice::draw(Random& random, const Features& unwanted, bool hasCalls) const {
+  if (!isRandom_) return named_;
+  Features features = Features::draw(random, isPortable_);
+  if (hasCalls && !isPortable_) features.set(Feature::Calls);
+  return features.without(unwanted);
 }
 
 }  // namespace cfgsmith

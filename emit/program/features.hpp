@@ -101,4 +101,20 @@ class Features {
   Bits bits_;
 };
 
+// What `--features` asks for: `portable` or `any` for a random mix, `none`, or a list.
+class FeatureChoice {
+ public:
+  // Throws an InputError for a name that is unknown.
+  explicit FeatureChoice(const std::string& text);
+
+  [[nodiscard]] const Features& named() const { return named_; }
+  // A random mix has none of `unwanted`. Unless portable, it keeps the calls of a real shader.
+  [[nodiscard]] Features draw(Random& random, const Features& unwanted, bool hasCalls) const;
+
+ private:
+  bool isPortable_;
+  bool isRandom_;
+  Features named_;
+};
+
 }  // namespace cfgsmith

@@ -23,14 +23,19 @@ class Instrumenter {
         plans_(function_.plans),
         dominators_(branchEdges(graph_), graph_.entry) {}
 
-  void run() {
+  // `calls` are the recipe's own. With `callsNext` it also finds places to call the next function.
+  void run(const std::vector<Call>& calls, bool callsNext) {
     plans_.resize(graph_.size());
+    hasGivenCalls_ = std::ranges::count(calls, index_, &Call::caller) > 0;
     function_.layout = has(AnyBlockOrder) ? randomLayout() : sourceLayout(graph_);
     if (has(ControlMasks)) function_.control = streamOf(graph_.entry, ControlMasks).next() % 3;
     chooseDeciders();
     keepReturnsInReach();
     const BlockList open = reversePostorder(function_.openEdges(), graph_.entry);
-    if (index_ + 1 < recipe_.functions.size()) placeCalls(open);
+    for (const Call& call : calls) {
+      if (call.caller == index_) plans_[call.block].callees.push_back(call.callee);
+    }
+    if (callsNext) placeCalls(open);
     for (BlockId id = 0; id < graph_.size(); ++id) {
       encodeBranch(id);
       addDataFlow(id);
@@ -75,7 +80,8 @@ class Instrumenter {
           plans_[id] = {decider, {}, random->below(graph_[id].succ.size())};
       }
     }
-    if (has(CountedLoops)) countLoops();
+    // A real call graph may be deep, and counts in its callers would multiply.
+    if (has(CountedLoops) && !hasGivenCalls_) countLoops();
   }
 
   // The header or the back-edge block compares the iteration with a constant. Nested counts
@@ -139,8 +145,9 @@ class Instrumenter {
     std::vector<std::pair<std::uint64_t, BlockId>> bids;
     for (const BlockId id : open) bids.emplace_back(streamOf(id, Calls).next() / weights[id], id);
     std::ranges::sort(bids);
-    plans_[bids[0].second].calls = true;
-    if (bids.size() > 1 && bids[1].first % 2 == 0) plans_[bids[1].second].calls = true;
+    const auto next = static_cast<std::uint32_t>(index_ + 1);
+    plans_[bids[0].second].callees.push_back(next);
+    if (bids.size() > 1 && bids[1].first % 2 == 0) plans_[bids[1].second].callees.push_back(next);
   }
 
   void encodeBranch(BlockId id) {
@@ -175,7 +182,7 @@ class Instrumenter {
   void addDataFlow(BlockId id) {
     BlockPlan& plan = plans_[id];
     plan.silent = sometimes(id, SilentBlocks, 2) && plan.decider != Decider::Steered &&
-                  !plan.calls && id != graph_.entry;
+                  plan.callees.empty() && id != graph_.entry;
     plan.updates = has(Values) && !sometimes(id, Values, plan.silent ? 2 : 4);
     plan.trivialPhi = sometimes(id, Phi, 6).has_value();
     if (auto random = sometimes(id, Rotation, 2))
@@ -212,6 +219,7 @@ class Instrumenter {
   const Graph& graph_;
   std::vector<BlockPlan>& plans_;
   DominatorTree dominators_;
+  bool hasGivenCalls_ = false;
 };
 
 }  // namespace
@@ -227,6 +235,7 @@ Adjacency Function::openEdges() const {
 
 Program instrument(const Recipe& recipe) {
   Program program{recipe.features, recipe.version};
+  const std::vector<Call> calls = recipe.givenCalls();
   std::uint32_t nextCode = 0;
   for (const Graph& graph : recipe.functions) {
     Function& function = program.functions.emplace_back(Function{graph});
@@ -236,7 +245,10 @@ Program instrument(const Recipe& recipe) {
                                                                      : Storage::Variables;
     function.firstCode = nextCode;
     nextCode += graph.size();
-    Instrumenter(recipe, program, program.functions.size() - 1).run();
+    const std::size_t next = program.functions.size();
+    Instrumenter(recipe, program, next - 1)
+        .run(calls,
+             next < recipe.functions.size() && std::ranges::count(calls, next, &Call::callee) == 0);
   }
   return program;
 }

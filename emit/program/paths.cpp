@@ -18,20 +18,20 @@ struct Map {
   std::vector<bool> repeats;  // Whether going there can stay in a loop.
   std::vector<std::pair<BlockId, std::uint32_t>> edgesToTake;
   Adjacency timesTaken;
-  std::vector<BlockId> toCall;
+  BlockList calls;
+  std::vector<BlockId> toGoal;  // Empty if the goal cannot be reached from this function.
 
   explicit Map(const Function& function) : timesTaken(function.graph.size()) {
     const Graph& graph = function.graph;
     const Adjacency open = function.openEdges();
     backwards = reversed(open);
     BlockList latches;
-    BlockList calls;
     std::vector<bool> passed(graph.size());
     const BlockList order = reversePostorder(open, graph.entry);
     for (const BlockId id : order) {
       passed[id] = true;
       timesTaken[id].resize(graph[id].succ.size());
-      if (function.plans[id].calls) calls.push_back(id);
+      if (!function.plans[id].callees.empty()) calls.push_back(id);
       for (std::uint32_t slot = 0; slot < graph[id].succ.size(); ++slot) {
         const BlockId to = graph[id].succ[slot];
         if (passed[to]) latches.push_back(id);
@@ -39,7 +39,6 @@ struct Map {
           edgesToTake.emplace_back(id, slot);
       }
     }
-    toCall = distancesFrom(backwards, calls);
     for (const BlockId distance : distancesFrom(backwards, latches))
       repeats.push_back(distance != kNoBlock);
     for (const BlockId id : order) {
@@ -75,8 +74,8 @@ class Planner {
         goal_ = map.edgesToTake.back();
         map.edgesToTake.pop_back();
         if (map.timesTaken[goal_.first][goal_.second] > 0) continue;
-        toGoal_ = distancesFrom(map.backwards, {&goal_.first, 1});
-        stepsLeft_ = 16 + 2 * toGoal_.size();
+        chartGoal();
+        stepsLeft_ = 16 + 2 * map.toGoal.size();
         return true;
       }
     }
@@ -103,6 +102,21 @@ class Planner {
   Words decisions;  // Of the last walk, by position.
 
  private:
+  // In a caller, the way to the goal leads to a call of a function from which there is one.
+  void chartGoal() {
+    for (std::size_t index = maps_.size(); index-- > 0;) {
+      Map& map = maps_[index];
+      BlockList ends;
+      if (index == goalFunction_) ends.push_back(goal_.first);
+      for (const BlockId id : map.calls) {
+        if (std::ranges::any_of(program_.functions[index].plans[id].callees,
+                                [&](std::uint32_t to) { return !maps_[to].toGoal.empty(); }))
+          ends.push_back(id);
+      }
+      map.toGoal = ends.empty() ? std::vector<BlockId>() : distancesFrom(map.backwards, ends);
+    }
+  }
+
   std::uint32_t choose(std::uint32_t index, BlockId block) {
     const Function& function = program_.functions[index];
     const Map& map = maps_[index];
@@ -126,10 +140,8 @@ class Planner {
       aiming_ = false;
       return goal_.second;
     }
-    if (aiming_ && index <= goalFunction_) {
-      const auto& distance = index == goalFunction_ ? toGoal_ : map.toCall;
-      return cheapest([&](std::uint32_t slot) { return distance[succ[slot]]; });
-    }
+    if (aiming_ && !map.toGoal.empty())
+      return cheapest([&](std::uint32_t slot) { return map.toGoal[succ[slot]]; });
     if (whims_ > 0) {
       --whims_;
       const bool stays = lingers_ && !random_.oneIn(6);
@@ -155,7 +167,6 @@ class Planner {
   bool aiming_ = false;
   std::size_t goalFunction_ = 0;
   std::pair<BlockId, std::uint32_t> goal_;
-  std::vector<BlockId> toGoal_;
   std::size_t stepsLeft_ = 0;
 };
 

@@ -28,9 +28,9 @@ struct BlockPlan {
   bool silent = false;  // It leaves no trace.
   bool updates = false;
   std::uint8_t rotation = 0;
-  BlockId reuses = kNoBlock;  // A dominator whose last x it adds to its own.
-  bool calls = false;
-  bool exchanges = false;  // Through workgroup memory, between barriers.
+  BlockId reuses = kNoBlock;                      // A dominator whose last x it adds to its own.
+  absl::InlinedVector<std::uint32_t, 2> callees;  // Later functions, in the order of the calls.
+  bool exchanges = false;                         // Through workgroup memory, between barriers.
   bool ballots = false;
   bool demotes = false;
   Ending ending = Ending::Return;

@@ -5,10 +5,11 @@
 #include <algorithm>
 
 #include "generator/growth/grower.hpp"
-#include "model/analysis.hpp"
 #include "model/check.hpp"
 #include "model/graph_json.hpp"
+#include "model/traversal.hpp"
 #include "spirv/builder.hpp"
+#include "spirv/module_rules.hpp"
 #include "support/error.hpp"
 
 namespace cfgsmith {
@@ -26,13 +27,15 @@ Graph growCompanion(BlockId mostBlocks, Random& random) {
 // The extra rules of SPV_KHR_maximal_reconvergence. It knows only the structured ways out of a
 // construct, so in a doubtful graph invocations could wait for each other for ever.
 bool allowsMaximalReconvergence(const Graph& graph) {
-  return clearlyValid(graph, kNewestSpirv) && analyse(graph, [](auto& g, auto) {
-           const auto joins =
-               g.loops | g.merge(g.headers) | g.continueTargets() | g.switchTargets();
-           return !(g.blocks - joins).any([&](BlockId block) {
-             return !g.pred[block].atMostOne();
-           });
-         });
+  return clearlyValid(graph, kNewestSpirv) && forbiddenJoin(graph).empty();
+}
+
+// SPIR-V 1.6 forbids equal labels, so graphs that have them get the version before.
+SpirvVersion versionAllowing(const std::vector<Graph>& functions, SpirvVersion asked) {
+  static const PredicateSet kNewestOnly = withRole(Role::Version16Rule);
+  const auto suitsNewest = [](const Graph& function) { return matches(function, kNewestOnly); };
+  if (asked == kNewestSpirv && !std::ranges::all_of(functions, suitsNewest)) --asked.minor;
+  return asked;
 }
 
 }  // namespace
@@ -53,12 +56,23 @@ Recipe Recipe::of(Graph graph, Features features, SpirvVersion version, std::uin
     recipe.features.set(Feature::Ballots, recipe.isConsistent());
     recipe.version = std::max(version, kOldestWithSubgroups);
   }
-  static const PredicateSet kNewestOnly = withRole(Role::Version16Rule);
-  if (version == kNewestSpirv && !std::ranges::all_of(recipe.functions, [](const Graph& function) {
-        return matches(function, kNewestOnly);
-      })) {
-    --recipe.version.minor;
-  }
+  recipe.version = versionAllowing(recipe.functions, recipe.version);
+  return recipe;
+}
+
+Recipe Recipe::of(const CallGraph& shader, Features features, SpirvVersion version,
+                  std::uint64_t seed) {
+  CallGraph kept;
+  if (features.has(Feature::Calls) && !shader.calls.empty())
+    kept = shader.within(
+        [](const Graph& callee) { return clearlyValid(callee) && terminates(callee); });
+  if (kept.calls.empty()) return of(shader.functions[0], features, version, seed);
+  // Where ballots may go is worked out only for a block that makes one call.
+  Recipe recipe{kept.functions, features.without({Feature::Ballots}).consistent(),
+                versionAllowing(kept.functions, version), seed};
+  for (const auto& [caller, block, callee] : kept.calls)
+    recipe.calls.push_back(
+        {recipe.tagOf(caller, block), recipe.tagOf(callee, kept.functions[callee].entry)});
   return recipe;
 }
 
@@ -70,6 +84,25 @@ std::uint32_t Recipe::tagOf(std::size_t function, BlockId block) const {
   return function < tags.size() && block < tags[function].size()
              ? tags[function][block]
              : static_cast<std::uint32_t>(function) * kMaxBlocks + block;
+}
+
+std::vector<Call> Recipe::givenCalls() const {
+  if (calls.empty()) return {};
+  absl::flat_hash_map<std::uint32_t, std::pair<std::uint32_t, BlockId>> sites;
+  // A function's tags share their high part, which outlasts the block that was its entry.
+  absl::flat_hash_map<std::uint32_t, std::uint32_t> callees;
+  for (std::uint32_t index = 0; index < functions.size(); ++index) {
+    callees[tagOf(index, functions[index].entry) / kMaxBlocks] = index;
+    for (BlockId id = 0; id < functions[index].size(); ++id) sites[tagOf(index, id)] = {index, id};
+  }
+  std::vector<Call> given;
+  for (const auto& [from, to] : calls) {
+    const auto site = sites.find(from);
+    const auto callee = callees.find(to / kMaxBlocks);
+    if (site != sites.end() && callee != callees.end() && site->second.first < callee->second)
+      given.push_back({site->second.first, site->second.second, callee->second});
+  }
+  return given;
 }
 
 bool Recipe::isConsistent() const {
@@ -95,9 +128,13 @@ bool clearlyValid(const Graph& graph, SpirvVersion version) {
   return matches(graph, version == kNewestSpirv ? kNewest : kOlder);
 }
 
-Choices choicesAlong(const Graph& graph, const std::vector<BlockId>& path) {
+Choices choicesAlong(const Graph& graph, const std::vector<BlockId>& path,
+                     std::span<const std::string> blockNames) {
+  const auto name = [&](BlockId id) {
+    return id < blockNames.size() ? blockNames[id] : std::to_string(id);
+  };
   if (path.empty() || path[0] != graph.entry) {
-    throw InputError("the path must start at the entry, block {}", graph.entry);
+    throw InputError("the path must start at the entry, block {}", name(graph.entry));
   }
   Choices choices;
   for (std::size_t step = 1; step < path.size(); ++step) {
@@ -105,14 +142,14 @@ Choices choicesAlong(const Graph& graph, const std::vector<BlockId>& path) {
     const auto* const slot = std::ranges::find(from.succ, path[step]);
     if (slot == from.succ.end()) {
       throw InputError("the path goes from block {} to block {}, which is not a branch",
-                       path[step - 1], path[step]);
+                       name(path[step - 1]), name(path[step]));
     }
     if (from.succ.size() > 1 || endsInSwitch(from)) {
       choices.push_back(static_cast<std::uint32_t>(slot - from.succ.begin()));
     }
   }
   if (!graph[path.back()].succ.empty())
-    throw InputError("the path ends at block {}, which does not return", path.back());
+    throw InputError("the path ends at block {}, which does not return", name(path.back()));
   return choices;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "emit/program/call_graph.hpp"
 #include "emit/program/features.hpp"
 #include "model/graph.hpp"
 #include "model/predicate.hpp"
@@ -12,7 +13,8 @@ using Choices = std::vector<std::uint32_t>;
 
 // All that decides a test.
 struct Recipe {
-  std::vector<Graph> functions;  // The entry point first; each calls the next. All must be valid.
+  std::vector<Graph>
+      functions;  // The entry point first, and callers before callees. All must be valid.
   Features features;
   SpirvVersion version;
   std::uint64_t seed = 0;
@@ -22,12 +24,21 @@ struct Recipe {
   // same when others are removed. A block without one goes by its place.
   std::vector<std::vector<std::uint32_t>> tags;
 
+  // A real shader's calls, as the tags of the calling block and of the callee's entry. A function
+  // that none of these calls is called by the one before it.
+  std::vector<std::array<std::uint32_t, 2>> calls;
+
   // Adds callers and callees if the features ask for calls, and drops what the graph cannot have.
   static Recipe of(Graph graph, Features features, SpirvVersion version, std::uint64_t seed);
+  // If the features ask for calls and the shader has some that can be tested, it keeps its own.
+  static Recipe of(const CallGraph& shader, Features features, SpirvVersion version,
+                   std::uint64_t seed);
 
   // The largest function: the graph that a finding is filed under.
   [[nodiscard]] const Graph& subject() const;
   [[nodiscard]] std::uint32_t tagOf(std::size_t function, BlockId block) const;
+  // Those of `calls` whose block and callee are still there.
+  [[nodiscard]] std::vector<Call> givenCalls() const;
   // Whether its graphs can have its features.
   [[nodiscard]] bool isConsistent() const;
 };
@@ -42,6 +53,7 @@ bool terminates(const Graph& graph);
 bool clearlyValid(const Graph& graph, SpirvVersion version = {});
 
 // The choices that follow these blocks. Throws an InputError unless they are a path from the entry.
-Choices choicesAlong(const Graph& graph, const std::vector<BlockId>& path);
+Choices choicesAlong(const Graph& graph, const std::vector<BlockId>& path,
+                     std::span<const std::string> blockNames = {});
 
 }  // namespace cfgsmith

@@ -254,7 +254,7 @@ bool hasBarrierAfterCallTo(const std::string& callee) {
                                          {},
                                          seed});
     const std::vector<BlockPlan>& plans = program.functions[0].plans;
-    if (plans[0].calls && plans[1].exchanges) return true;
+    if (!plans[0].callees.empty() && plans[1].exchanges) return true;
   }
   return false;
 }
