@@ -9,22 +9,48 @@
 namespace cfgsmith::cli {
 namespace {
 
-std::string jsonNames(const PredicateSet& set) {
-  return set.none() ? "[]" : fmt::format("[\"{}\"]", fmt::join(namesOf(set), "\",\""));
+std::string jsonNames(const std::vector<std::string_view>& names) {
+  return names.empty() ? "[]" : fmt::format("[\"{}\"]", fmt::join(names, "\",\""));
 }
 
 void printFailures(const Imported& imported, const PredicateSet& failed, std::string_view prefix) {
   if (failed.none()) return;
-  for (const Failure& failure : explain(imported.graph, failed)) {
-    std::string ids;
-    for (const BlockId block : imported.labels.empty() ? std::vector<BlockId>() : failure.blocks) {
-      ids += fmt::format("{}block {} is %{}", ids.empty() ? " (" : ", ", block,
-                         imported.labels[block]);
-    }
-    print(fmt::format("  {}{}: {}{}{}.\n", prefix, predicates()[failure.predicate].name,
-                      failure.sentence, ids, ids.empty() ? "" : ")"));
-  }
+  for (const Failure& failure : explain(imported.graph, failed, imported.blockNames()))
+    print(fmt::format("  {}{}: {}.\n", prefix, predicates()[failure.predicate].name,
+                      failure.sentence));
 }
+
+// What one rule set makes of a graph and, for a function, of the way that it is written.
+struct Judgement {
+  Validity ofGraph;  // Less the rules that `violations` name too.
+  std::vector<Violation> violations;
+  std::vector<std::string_view> broken;
+  std::vector<std::string_view> unclear;
+
+  Judgement(const Imported& imported, const RuleSet& rules, bool bySpecification)
+      : ofGraph(check(imported.graph, rules)), violations(imported.violations(bySpecification)) {
+    if (imported.shapeless() != nullptr) ofGraph.broken = ofGraph.unclear = {};
+    for (const Violation& violation : violations) {
+      (violation.gravity == Violation::Gravity::Unclear ? unclear : broken)
+          .push_back(violation.rule);
+    }
+    broken = merged(namesOf(ofGraph.broken), broken);
+    if (!broken.empty()) ofGraph.unclear = {};
+    unclear = merged(namesOf(ofGraph.unclear), unclear);
+    for (const Violation& violation : violations) ofGraph.broken &= ~rules.select({violation.rule});
+  }
+
+  [[nodiscard]] bool valid() const { return broken.empty(); }
+
+ private:
+  static std::vector<std::string_view> merged(std::vector<std::string_view> names,
+                                              const std::vector<std::string_view>& more) {
+    for (const std::string_view name : more) {
+      if (std::ranges::count(names, name) == 0) names.push_back(name);
+    }
+    return names;
+  }
+};
 
 class Check : public Subcommand {
   void declare(Options& options) override {
@@ -34,31 +60,37 @@ class Check : public Subcommand {
   }
 
   Exit run() override {
-    return inputs_.forEach([&](const Imported& imported) { return checkOne(imported); });
+    return Inputs::forEachIn(InputFiles(inputs_.paths),
+                             [&](const Imported& imported) { return checkOne(imported); });
   }
 
   [[nodiscard]] Exit checkOne(const Imported& imported) const {
     static const PredicateSet kModelRules = RuleSet::model().rules();
-    const Validity verdict = check(imported.graph, rules_.rules(imported.version));
+    const bool bySpecification = rules_.bySpecification(imported.version);
+    const Judgement verdict(imported, rules_.rules(imported.version), bySpecification);
     // Where the model's verdict on a real module differs, the rules that it finds broken.
     std::optional<PredicateSet> model;
-    if (imported.version && rules_.bySpecification(imported.version)) {
+    if (imported.version && bySpecification && imported.violations(false).empty()) {
       model = failing(imported.graph, kModelRules);
       if (model->none() == verdict.valid()) model.reset();
     }
     if (json_) {
-      print(fmt::format("{{\"valid\":{},\"broken\":{},\"unmet\":{}{}{}}}\n", verdict.valid(),
-                        jsonNames(verdict.broken), jsonNames(verdict.unmet),
-                        verdict.unclear.any() ? ",\"unclear\":" + jsonNames(verdict.unclear) : "",
-                        model ? fmt::format(",\"model\":{{\"valid\":{},\"broken\":{}}}",
-                                            model->none(), jsonNames(*model))
-                              : ""));
+      print(
+          fmt::format("{{\"valid\":{},\"broken\":{},\"unmet\":{}{}{}}}\n", verdict.valid(),
+                      jsonNames(verdict.broken), jsonNames(namesOf(verdict.ofGraph.unmet)),
+                      !verdict.unclear.empty() ? ",\"unclear\":" + jsonNames(verdict.unclear) : "",
+                      model ? fmt::format(",\"model\":{{\"valid\":{},\"broken\":{}}}",
+                                          model->none(), jsonNames(namesOf(*model)))
+                            : ""));
     } else {
       print(fmt::format("{}: {}\n", printable(imported.origin),
-                        !verdict.valid()        ? "invalid"
-                        : verdict.unclear.any() ? "breaks no rule, but the specification is unclear"
-                                                : "valid"));
-      printFailures(imported, verdict.broken | verdict.unclear, "");
+                        !verdict.valid() ? "invalid"
+                        : !verdict.unclear.empty()
+                            ? "breaks no rule, but the specification is unclear"
+                            : "valid"));
+      for (const Violation& violation : verdict.violations)
+        print(fmt::format("  {}: {}.\n", violation.rule, violation.sentence));
+      printFailures(imported, verdict.ofGraph.broken | verdict.ofGraph.unclear, "");
       if (model && model->none()) print("  The Alloy model differs: it finds the graph valid.\n");
       if (model) printFailures(imported, *model, "The Alloy model differs: ");
     }

@@ -87,14 +87,21 @@ class Emit : public Subcommand {
   [[nodiscard]] std::optional<std::string> render(const Imported& imported,
                                                   std::uint64_t index) const {
     const Graph& graph = imported.graph;
+    if (format_ == "dot" || format_ == "svg") {
+      const PredicateSet rules = imported.shapeless() != nullptr
+                                     ? PredicateSet()
+                                     : RuleOptions().rules(imported.version).rules();
+      const Annotations marks{explain(graph, rules, imported.blockNames()),
+                              tests_.firstPath(imported),
+                              {},
+                              imported.violations(true),
+                              {imported.blockNames().begin(), imported.blockNames().end()}};
+      return format_ == "dot" ? toDot(graph, marks) : toSvg(graph, marks);
+    }
+    if (!Inputs::hasGraph(imported)) return std::nullopt;
     if (format_ == "json") return toJson(graph) + "\n";
     if (format_ == "alloy-xml") return alloy::toXml(graph);
     if (format_ == "skeleton") return std::string(asBytes(skeleton(graph, tests_.version())));
-    if (format_ == "dot" || format_ == "svg") {
-      const Annotations marks{explain(graph, RuleOptions().rules(imported.version).rules()),
-                              tests_.firstPath(graph)};
-      return format_ == "dot" ? toDot(graph, marks) : toSvg(graph, marks);
-    }
     const std::optional<Recipe> recipe = tests_.recipeFor(imported, index, format_ != "spv");
     if (!recipe) return std::nullopt;
     const Test test = makeTest(makeProgram(*recipe));

@@ -98,8 +98,8 @@ class Fuzz : public Subcommand {
     campaign_.timeLimit = limits_.time();
     campaign_.workers.memoryLimit = limits_.memory();
     for (const std::string& name : targets_) campaign_.askedFor.push_back(normalisedTarget(name));
-    const Exit status = corpus_.forEach([&](Imported imported) {
-      campaign_.cases.corpus.push_back(std::move(imported.graph));
+    const Exit status = corpus_.forEach([&](const Imported& imported) {
+      campaign_.cases.corpus.push_back(imported.seed().shader);
       return Exit::Success;
     });
     if (!corpus_.paths.empty() && campaign_.cases.corpus.empty())

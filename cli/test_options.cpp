@@ -11,11 +11,15 @@
 namespace cfgsmith::cli {
 namespace {
 
-std::vector<BlockId> parsePath(const std::string& text) {
+// A block of a module goes by its number, or by its id.
+std::vector<BlockId> parsePath(const std::string& text, std::span<const std::string> names) {
   std::vector<BlockId> path;
   for (const std::string& item : commaSeparated({text})) {
-    if (!absl::SimpleAtoi(item, &path.emplace_back()))
-      throw InputError("--path: '{}' is not a block number", item);
+    const auto named = std::ranges::find_if(
+        names, [&](const std::string& name) { return name.substr(0, name.find(' ')) == item; });
+    path.push_back(static_cast<BlockId>(named - names.begin()));
+    if (named == names.end() && !absl::SimpleAtoi(item, &path.back()))
+      throw InputError("--path: '{}' is not a block number{}", item, names.empty() ? "" : " or id");
   }
   return path;
 }
@@ -27,7 +31,7 @@ std::optional<Graph> testableGraph(const Imported& imported) {
   const Graph& graph = imported.graph;
   const std::string& origin = imported.origin;
   if (clearlyValid(graph)) return graph;
-  const auto modelFailures = explain(graph, kModel);
+  const auto modelFailures = explain(graph, kModel, imported.blockNames());
   if (!modelFailures.empty()) {
     say("{}: no test, as the graph is not valid: {}.", origin, modelFailures[0].sentence);
     return std::nullopt;
@@ -39,7 +43,10 @@ std::optional<Graph> testableGraph(const Imported& imported) {
     say("{}: the test leaves out the unreachable blocks, which the specification may not allow.",
         origin);
   }
-  if (const auto doubts = explain(trimmed, kSpecification); !doubts.empty()) {
+  std::vector<std::string> names;
+  for (const BlockId id : imported.module ? reachable : BlockList())
+    names.push_back(imported.blockNames()[id]);
+  if (const auto doubts = explain(trimmed, kSpecification, names); !doubts.empty()) {
     say("{}: valid in the model, but a driver may refuse it: {}.", origin, doubts[0].sentence);
   }
   return trimmed;
@@ -57,35 +64,38 @@ void TestOptions::declare(Options& options) {
              "The blocks that one invocation visits, such as 0,1,2,1,3; may repeat");
 }
 
-std::vector<BlockId> TestOptions::firstPath(const Graph& graph) const {
+std::vector<BlockId> TestOptions::firstPath(const Imported& imported) const {
   if (paths_.empty()) return {};
-  std::vector<BlockId> path = parsePath(paths_[0]);
-  choicesAlong(graph, path);
+  std::vector<BlockId> path = parsePath(paths_[0], imported.blockNames());
+  choicesAlong(imported.graph, path, imported.blockNames());
   return path;
 }
 
 std::optional<Recipe> TestOptions::recipeFor(const Imported& imported, std::uint64_t index,
                                              bool forAmber) const {
   Random random(seed_, index);
-  const bool drawn = features_ == "portable" || features_ == "any";
-  Features features = drawn                 ? Features::draw(random, features_ == "portable")
-                      : features_ == "none" ? Features()
-                                            : Features::named(commaSeparated({features_}));
-  if (drawn && forAmber) features = features.without(kBeyondAmber);
+  CallGraph shader = imported.seed().shader;
+  const FeatureChoice choice(features_);
+  Features features =
+      choice.draw(random, forAmber ? kBeyondAmber : Features(), !shader.calls.empty());
   if (!paths_.empty()) {
     using enum Feature;
     const Features steering{Constants,    SpecConstants, UniformConditions,
                             CountedLoops, Calls,         Lockstep};
-    if (!drawn && features.without(steering) != features) {
+    if (choice.named().without(steering) != choice.named()) {
       throw InputError("--path cannot go with the features {}", fmt::join(steering.names(), ", "));
     }
     features = features.without(steering);
   }
   std::optional<Graph> graph = testableGraph(imported);
   if (!graph) return std::nullopt;
-  Recipe recipe = Recipe::of(std::move(*graph), features, version(), random.next());
+  // Leaving blocks out renumbers the rest.
+  const bool isWhole = *graph == imported.graph;
+  if (!isWhole) shader = CallGraph::of(std::move(*graph));
+  const auto names = isWhole ? imported.blockNames() : std::span<const std::string>();
+  Recipe recipe = Recipe::of(shader, features, version(), random.next());
   for (const std::string& path : paths_)
-    recipe.choices.push_back(choicesAlong(recipe.subject(), parsePath(path)));
+    recipe.choices.push_back(choicesAlong(recipe.subject(), parsePath(path, names), names));
   return recipe;
 }
 

@@ -14,7 +14,7 @@ class TestOptions {
   // Nothing, with a message, for a graph that is not valid. `index` varies the test by graph.
   [[nodiscard]] std::optional<Recipe> recipeFor(const Imported& imported, std::uint64_t index,
                                                 bool forAmber) const;
-  [[nodiscard]] std::vector<BlockId> firstPath(const Graph& graph) const;
+  [[nodiscard]] std::vector<BlockId> firstPath(const Imported& imported) const;
   [[nodiscard]] SpirvVersion version() const { return version_.value_or(SpirvVersion()); }
 
  private:

@@ -26,6 +26,7 @@ class Trace : public Subcommand {
       const std::uint32_t count = program.invocations();
       print(fmt::format("{}: {}\n", printable(imported.origin),
                         count == 0 ? "no path terminates" : fmt::format("{} invocations", count)));
+      if (recipe->functions[0] == imported.graph) sayNames(imported.blockNames());
       if (count > 0 && only_ >= count)
         throw InputError("--invocation: the test has only {}, counted from 0", count);
       for (std::uint32_t invocation = 0; invocation < count; ++invocation) {
@@ -33,6 +34,14 @@ class Trace : public Subcommand {
       }
       return Exit::Success;
     });
+  }
+
+  // A trace holds blocks' numbers.
+  static void sayNames(std::span<const std::string> names) {
+    std::string legend;
+    for (BlockId id = 0; id < names.size(); ++id)
+      legend += fmt::format("{}b{} is {}", id == 0 ? "" : ", ", id, names[id]);
+    if (!legend.empty()) say("{}.", legend);
   }
 
   void printInvocation(const Program& program, std::uint32_t invocation) const {

@@ -2,28 +2,35 @@
 
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
-
-#include <map>
+#include <re2/re2.h>
 
 #include "support/error.hpp"
 #include "support/files.hpp"
-#include "support/process.hpp"
 
 namespace cfgsmith {
 namespace {
 
-std::vector<std::string> wordsOf(std::string_view text) {
-  return absl::StrSplit(std::string(text), absl::ByAnyChar(" \t\r\n\""), absl::SkipEmpty());
+// Up to any comment. A quoted word may hold spaces.
+std::vector<std::string> wordsOf(std::string_view line) {
+  static const RE2 kWord(R"re(\s*(?:"([^"]*)"|([^\s"#]+)))re", RE2::Latin1);
+  re2::StringPiece rest(line.data(), line.size());
+  std::vector<std::string> words;
+  for (std::string quoted, bare; RE2::Consume(&rest, kWord, &quoted, &bare);)
+    words.push_back(quoted + bare);
+  return words;
 }
 
 SpirvVersion versionNamed(std::string_view environment) {
   static const std::map<std::string_view, unsigned> kVulkan{
       {"vulkan1.1", 3}, {"vulkan1.2", 5}, {"vulkan1.3", 6}, {"vulkan1.4", 6}};
   if (const auto found = kVulkan.find(environment); found != kVulkan.end()) return {found->second};
+  if (environment.empty()) return {};
   return std::min(SpirvVersion{static_cast<unsigned>(environment.back() - '0')}, kNewestSpirv);
 }
 
-Words compileWithGlslang(const AmberShader& shader) {
+AmberShader shaderOf(std::string name, const std::string& stage, const std::string& format,
+                     const std::string& script) {
+  constexpr SpirvVersion kFirstWithRays{4};
   static const std::map<std::string_view, std::string> kStages{{"vertex", "vert"},
                                                                {"fragment", "frag"},
                                                                {"compute", "comp"},
@@ -36,69 +43,85 @@ Words compileWithGlslang(const AmberShader& shader) {
                                                                {"miss", "rmiss"},
                                                                {"intersection", "rint"},
                                                                {"callable", "rcall"}};
-  const auto stage = kStages.find(shader.stage);
-  if (stage == kStages.end())
-    throw InputError("{}: '{:.40}' is not a shader stage", shader.firstLine, shader.stage);
-  const ScratchFolder folder;
-  writeFile(folder / "shader", shader.text);
-  std::vector<std::string> command{"glslangValidator",
-                                   "-V",
-                                   "-S",
-                                   stage->second,
-                                   "--target-env",
-                                   fmt::format("spirv1.{}", shader.version.minor),
-                                   "-o",
-                                   folder / "shader.spv",
-                                   folder / "shader"};
-  if (shader.format == "HLSL") command.insert(command.end(), {"-D", "-e", "main"});
-  const ProcessEnd end = runProcess(command, Deadline(Seconds(60)));
-  if (!end.succeeded())
-    throw InputError("{}: glslang rejects the shader: {:.300}", shader.firstLine, end.output);
-  return moduleFromBytes(readFile(folder / "shader.spv"));
+  AmberShader shader{std::move(name), format};
+  const auto known = kStages.find(stage);
+  shader.source.stage = known == kStages.end() ? stage : known->second;
+  shader.source.isHlsl = format == "HLSL";
+  shader.source.folder = std::filesystem::path(script).parent_path();
+  if (shader.source.stage.starts_with('r')) shader.source.version = kFirstWithRays;
+  return shader;
 }
 
-std::vector<AmberShader> inAmberScript(std::string_view script, const std::string& source) {
-  std::vector<AmberShader> shaders;
-  std::map<std::string, std::string> virtualFiles;
-  std::size_t line = 0;
-  const auto take = [&](std::size_t length) {
-    const std::string_view taken = script.substr(0, length);
-    script.remove_prefix(taken.size());
-    line += static_cast<std::size_t>(std::ranges::count(taken, '\n'));
+std::filesystem::path virtualPathOf(std::string path) {
+  std::ranges::replace(path, '\\', '/');
+  return std::filesystem::path(path).lexically_normal();
+}
+
+class AmberScriptReader {
+ public:
+  AmberScriptReader(std::string_view script, const std::string& source)
+      : rest_(script), source_(source) {}
+
+  std::vector<AmberShader> read() {
+    std::vector<AmberShader> shaders;
+    while (!rest_.empty()) {
+      const std::size_t line = line_;
+      const auto words = wordsOf(take(std::min(rest_.find('\n'), rest_.size()) + 1));
+      if (words.size() == 2 && words[0] == "VIRTUAL_FILE")
+        (*virtualFiles_)[virtualPathOf(words[1])] = takeBody(line);
+      if (words.size() >= 4 && words[0] == "SHADER" && words[3] != "PASSTHROUGH")
+        shaders.push_back(readShader(words, line));
+    }
+    return shaders;
+  }
+
+ private:
+  std::string_view take(std::size_t length) {
+    const std::string_view taken = rest_.substr(0, length);
+    rest_.remove_prefix(taken.size());
+    line_ += static_cast<std::size_t>(std::ranges::count(taken, '\n'));
     return taken;
-  };
+  }
+
   // As in Amber, a body stops at the first END, wherever that is.
-  const auto takeBody = [&] {
-    if (script.find("END") == std::string_view::npos)
-      throw InputError("{}:{}: this has no END", source, line);
-    return std::string(take(script.find("END")));
-  };
-  while (!script.empty()) {
-    const std::string_view header = take(std::min(script.find('\n'), script.size()) + 1);
-    const std::vector<std::string> words = wordsOf(header.substr(0, header.find('#')));
-    if (words.size() == 2 && words[0] == "VIRTUAL_FILE") virtualFiles[words[1]] = takeBody();
-    if (words.size() < 4 || words[0] != "SHADER" || words[3] == "PASSTHROUGH") continue;
-    AmberShader shader{words[1], words[3], {}, line + 1};
-    bool isInline = true;
+  std::string takeBody(std::size_t line) {
+    const std::size_t end = rest_.find("END");
+    if (end == std::string_view::npos) throw InputError("{}:{}: this has no END", source_, line);
+    return std::string(take(end));
+  }
+
+  AmberShader readShader(const std::vector<std::string>& words, std::size_t line) {
+    AmberShader shader = shaderOf(words[2], words[1], words[3], source_);
+    ShaderSource& source = shader.source;
+    source.virtualFiles = virtualFiles_;
     for (std::size_t next = 4; next + 1 < words.size(); next += 2) {
       const std::string& value = words[next + 1];
       if (words[next] == "TARGET_ENV") {
-        shader.version = versionNamed(value);
-        continue;
+        source.version = versionNamed(value);
+      } else if (words[next] == "VIRTUAL_FILE") {
+        const auto file = virtualFiles_->find(virtualPathOf(shader.file = value));
+        if (file == virtualFiles_->end())
+          throw InputError("{}:{}: no VIRTUAL_FILE '{:.80}' comes before", source_, line, value);
+        std::tie(source.virtualPath, source.text) = *file;
+      } else if (words[next] == "FILE") {
+        const std::filesystem::path path = source.folder / (shader.file = value);
+        source.text = shader.format == "SPIRV-BIN" ? readFile(path) : readText(path);
+        source.folder = path.parent_path();
       }
-      isInline = false;
-      shader.text = virtualFiles.contains(value)
-                        ? virtualFiles[value]
-                        : readFile(std::filesystem::path(source).parent_path() / value);
     }
-    if (isInline) shader.text = takeBody();
-    shaders.push_back(std::move(shader));
+    shader.firstLine = shader.file.empty() ? line_ : line;
+    if (shader.file.empty()) source.text = takeBody(line);
+    return shader;
   }
-  return shaders;
-}
+
+  std::string_view rest_;
+  const std::string& source_;
+  std::size_t line_ = 1;
+  std::shared_ptr<VirtualFiles> virtualFiles_ = std::make_shared<VirtualFiles>();
+};
 
 // A section such as `[compute shader spirv]` runs to the next one.
-std::vector<AmberShader> inVkScript(std::string_view script) {
+std::vector<AmberShader> inVkScript(std::string_view script, const std::string& source) {
   std::vector<AmberShader> shaders;
   bool inShader = false;
   std::size_t number = 0;
@@ -107,7 +130,7 @@ std::vector<AmberShader> inVkScript(std::string_view script) {
     ++number;
     if (!line.starts_with('[')) {
       if (inShader)
-        shaders.back().text +=
+        shaders.back().source.text +=
             (line.starts_with('#') && shaders.back().format != "GLSL" ? "" : line) + "\n";
       continue;
     }
@@ -117,35 +140,43 @@ std::vector<AmberShader> inVkScript(std::string_view script) {
     const char* format = line.find("hex") != std::string::npos     ? "SPIRV-HEX"
                          : line.find("spirv") != std::string::npos ? "SPIRV-ASM"
                                                                    : "GLSL";
-    shaders.push_back({line.substr(1, word - 1), format, {}, number + 1});
-    std::ranges::replace(shaders.back().stage, ' ', '_');
+    std::string stage = line.substr(1, word - 1);
+    std::ranges::replace(stage, ' ', '_');
+    shaders.emplace_back(shaderOf(stage, stage, format, source)).firstLine = number + 1;
   }
   return shaders;
 }
 
+bool isAmberScript(std::string_view script) {
+  return script.substr(std::min(script.find('#'), script.size())).starts_with("#!amber");
+}
+
 }  // namespace
 
-Words AmberShader::compile() const {
-  if (format == "SPIRV-ASM") return assemble(text, version, firstLine);
-  if (format == "GLSL" || format == "HLSL") return compileWithGlslang(*this);
-  if (format == "SPIRV-BIN") return moduleFromBytes(text);
-  if (format != "SPIRV-HEX")
-    throw InputError("{}: cannot read a shader in {:.40}", firstLine, format);
+Listing AmberShader::listing() const {
+  if (format == "SPIRV-ASM")
+    return listingOf(source.text, source.version, file.empty() ? firstLine : 1);
+  if (format == "SPIRV-BIN") return {moduleFromBytes(source.text)};
+  if (format != "SPIRV-HEX") throw InputError("cannot read a shader in {:.40}", format);
   std::string bytes;
-  for (const std::string& word : wordsOf(text)) {
+  for (const auto word :
+       absl::StrSplit(source.text, absl::ByAnyChar(" \t\r\n"), absl::SkipEmpty())) {
     std::uint32_t byte = 0;
     if (!absl::SimpleHexAtoi(word, &byte) || byte > 0xff)
-      throw InputError("{}: '{:.40}' is not a byte", firstLine, word);
+      throw InputError("'{:.40}' is not a byte", std::string(word));
     bytes += static_cast<char>(byte);
   }
-  return moduleFromBytes(bytes);
+  return {moduleFromBytes(bytes)};
+}
+
+bool looksLikeAmber(std::string_view text) {
+  static const RE2 kSection(R"((?m)^\[[a-z ]+ shader[a-z ]*\])", RE2::Latin1);
+  return isAmberScript(text) || RE2::PartialMatch({text.data(), text.size()}, kSection);
 }
 
 std::vector<AmberShader> amberShaders(std::string_view script, const std::string& source) {
-  const bool isAmberScript =
-      script.substr(std::min(script.find('#'), script.size())).starts_with("#!amber");
   std::vector<AmberShader> shaders =
-      isAmberScript ? inAmberScript(script, source) : inVkScript(script);
+      isAmberScript(script) ? AmberScriptReader(script, source).read() : inVkScript(script, source);
   if (shaders.empty()) throw InputError("{}: the script has no shader", source);
   return shaders;
 }

@@ -1,21 +1,24 @@
 #pragma once
 
-#include "spirv/module.hpp"
+#include "corpus/shader_source.hpp"
+#include "spirv/listing.hpp"
 
 namespace cfgsmith {
 
 struct AmberShader {
-  std::string stage;
+  std::string name;
   std::string format;
-  std::string text;
-  std::size_t firstLine = 1;
-  SpirvVersion version;
+  ShaderSource source;
+  std::size_t firstLine = 1;  // Of its text in the script, or of the line that names its file.
+  std::string file;           // The file that holds its text, unless that is the script.
 
-  // GLSL and HLSL need glslangValidator. Throws an InputError that starts with the line.
-  [[nodiscard]] Words compile() const;
+  [[nodiscard]] bool needsCompiler() const { return format == "GLSL" || format == "HLSL"; }
+  // Of one that needs none. Throws an InputError.
+  [[nodiscard]] Listing listing() const;
 };
 
-// The shaders of an .amber file, in AmberScript or the older VkScript.
+// Whether the text is AmberScript, or the older VkScript.
+bool looksLikeAmber(std::string_view text);
 std::vector<AmberShader> amberShaders(std::string_view script, const std::string& source);
 
 }  // namespace cfgsmith

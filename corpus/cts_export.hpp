@@ -3,31 +3,46 @@
 #include <map>
 
 #include "corpus/finding.hpp"
+#include "corpus/seed.hpp"
 #include "support/output_folder.hpp"
 
 namespace cfgsmith {
+
+struct ExportOptions {
+  std::uint64_t seed = 0;
+  FeatureChoice features{"any"};
+  SpirvVersion version;
+  std::string licence;  // The text of a comment at the top of each test.
+};
 
 // Amber tests and their index file, in the conventions of the Vulkan CTS. They join those that
 // earlier exports left in the folder.
 class CtsExport {
  public:
+  struct Totals {
+    std::size_t tests = 0;
+    // The CTS assembles whatever an index lists as SPIR-V 1.0, so later versions stay out of it.
+    std::size_t unlisted = 0;
+  };
+
   // `inputs` are the files being read, which must not be replaced.
-  CtsExport(std::filesystem::path folder, std::uint64_t seed,
+  CtsExport(std::filesystem::path folder, ExportOptions options,
             const std::vector<std::string>& inputs = {});
 
   // Each returns why there is no test, if there is none. A finding keeps its own test, and
-  // repeats count once.
-  std::optional<std::string> add(const Graph& graph);
-  std::optional<std::string> add(const Finding& finding);
-  // Writes the tests and the index, unless there are no tests, and returns their number.
-  std::size_t finish();
+  // repeats count once. `source` goes into the description.
+  std::optional<std::string> add(const CallGraph& shader, const std::string& source);
+  std::optional<std::string> add(const Finding& finding, const std::string& source);
+  // Writes the tests and the index, unless there are no tests.
+  Totals finish();
 
  private:
-  std::optional<std::string> stage(const std::string& name, const Recipe& recipe, const Test& test);
+  std::optional<std::string> stage(std::string name, const std::string& source,
+                                   const Recipe& recipe, const Test& test);
 
+  ExportOptions options_;
   OutputFolder folder_;
-  std::uint64_t seed_;
-  std::map<std::string, std::string> indexLines_;  // By test.
+  std::map<std::string, std::string> indexLines_;  // By test; empty for one that is not listed.
 };
 
 }  // namespace cfgsmith

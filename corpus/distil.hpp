@@ -1,12 +1,14 @@
 #pragma once
 
-#include "model/graph.hpp"
+#include "corpus/seed.hpp"
 
 namespace cfgsmith {
 
 // The indices, in order, of a small subset with the same coverage: every pair of traits that some
-// valid graph has, and every set of rules that some invalid graph breaks. With `atLeast`, it goes
-// on adding the graphs least like those chosen until it has that many.
-std::vector<std::size_t> distil(const std::vector<Graph>& graphs, std::size_t atLeast = 0);
+// valid graph has, every set of rules that some invalid graph breaks, and every scale of size,
+// nesting, switch and call depth. What real shaders show is covered apart, and the largest graph
+// stays. With `atLeast`, it goes on covering everything again, rarest first, until it has that
+// many.
+std::vector<std::size_t> distil(const std::vector<Seed>& seeds, std::size_t atLeast = 0);
 
 }  // namespace cfgsmith

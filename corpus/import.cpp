@@ -6,85 +6,65 @@
 #include <fstream>
 #include <iostream>
 
-#include "alloy/instance_xml.hpp"
-#include "corpus/amber_shaders.hpp"
 #include "corpus/finding.hpp"
+#include "corpus/formats.hpp"
+#include "corpus/shader_source.hpp"
 #include "model/graph_json.hpp"
-#include "spirv/graphs.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 
 namespace cfgsmith {
 namespace {
 
-constexpr std::array kEndings{".json", ".jsonl", ".xml", ".spv", ".spvasm", ".amber"};
-
-void importModule(const std::function<Words()>& module, const std::string& source, bool keepsIds,
-                  const OnGraph& onGraph) {
-  Words words;
-  std::vector<FunctionGraph> functions;
-  try {
-    words = module();
-    functions = graphsOf(words);
-  } catch (const InputError& error) {
-    const bool hasPlace = absl::ascii_isdigit(error.what()[0]);
-    throw InputError("{}:{}{}", source, hasPlace ? "" : " ", error.what());
-  }
-  for (FunctionGraph& function : functions) {
-    onGraph({std::move(function.graph), source + ":" + function.name, versionOf(words),
-             keepsIds ? function.labels : Words()});
-  }
+bool hasKnownEnding(const std::filesystem::path& file) {
+  constexpr std::array kEndings{".json",   ".jsonl", ".xml",     ".spv",
+                                ".spvasm", ".amber", ".vkscript"};
+  return std::ranges::count(kEndings, file.extension()) > 0 || hasShaderEnding(file);
 }
 
-// The disassembler's header comment is all that records an assembly file's version.
-SpirvVersion versionInComment(std::string_view text) {
-  constexpr std::string_view kComment = "; Version: 1.";
-  const std::size_t found = text.find(kComment);
-  const std::string_view digit =
-      found == std::string_view::npos ? "" : text.substr(found + kComment.size(), 1);
-  return digit.empty() || !absl::ascii_isdigit(digit[0])
-             ? SpirvVersion()
-             : std::min(SpirvVersion{static_cast<unsigned>(digit[0] - '0')}, kNewestSpirv);
-}
-
-void importWhole(std::string_view contents, const std::string& source, const OnGraph& onGraph) {
-  if (isSpirvBinary(contents))
-    return importModule([&] { return moduleFromBytes(contents); }, source, true, onGraph);
-  const std::string_view text = withoutByteOrderMark(contents);
-  const std::string_view start =
-      text.substr(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
-  if (start.starts_with('<')) return onGraph({alloy::graphFromXml(text, source), source});
-  if (start.starts_with('#') || source.ends_with(".amber")) {
-    for (const AmberShader& shader : amberShaders(text, source)) {
-      importModule([&] { return shader.compile(); }, source, false, onGraph);
-    }
-    return;
-  }
-  if (text.find('\0') != std::string_view::npos)
-    throw InputError("{}: neither SPIR-V nor UTF-8 text (is it UTF-16?)", source);
-  if (text.find("Op") == std::string_view::npos) {
-    throw InputError("{}:1: not a graph in JSON, an Alloy instance, SPIR-V or AmberScript", source);
-  }
-  importModule([&] { return assemble(text, versionInComment(text)); }, source, false, onGraph);
+// VkScript and HLSL may start with a bracket too.
+bool startsJson(std::string_view start) {
+  return start.starts_with('{') || start == "[" ||
+         (start.starts_with('[') && start[1] != '[' && !absl::ascii_isalpha(start[1]));
 }
 
 std::vector<std::filesystem::path> filesIn(const std::filesystem::path& folder) {
   std::vector<std::filesystem::path> files;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
     const std::filesystem::path& path = entry.path();
-    if (entry.is_directory() || std::ranges::count(kEndings, path.extension()) == 0) continue;
+    if (entry.is_directory() || !hasKnownEnding(path)) continue;
     // A finding's folder stands for its graph.
     if (path.filename() == kFindingGraph || !isFindingFolder(path.parent_path()))
       files.push_back(path);
   }
   std::ranges::sort(files);
   if (files.empty())
-    throw InputError("{}: the folder holds no .json, .jsonl, .xml, .spv, .spvasm or .amber file",
-                     folder.string());
+    throw InputError(
+        "{}: the folder holds no .json, .jsonl, .xml, .spv, .spvasm, .amber, .vkscript, GLSL or "
+        "HLSL file",
+        folder.string());
   return files;
 }
 
 }  // namespace
+
+std::span<const std::string> Imported::blockNames() const {
+  return module ? std::span(function()->blockNames) : std::span<const std::string>();
+}
+
+std::vector<Violation> Imported::violations(bool bySpecification) const {
+  if (!module) return {};
+  std::vector<Violation> found = function()->violations;
+  std::erase_if(found, [&](const Violation& violation) {
+    return !bySpecification && violation.gravity == Violation::Gravity::Broken;
+  });
+  return found;
+}
+
+Seed Imported::seed() const {
+  if (module && function()->isEntryPoint) return {CallGraph::of(*module, index), stored.source};
+  return stored.shader.calls.empty() ? Seed{CallGraph::of(graph), stored.source} : stored;
+}
 
 void importStream(std::istream& input, const std::string& source, const OnGraph& onGraph) {
   // JSON is streamed, since there may be no end to it. The other formats are read whole.
@@ -94,19 +74,29 @@ void importStream(std::istream& input, const std::string& source, const OnGraph&
           kByteOrderMark.find(static_cast<char>(input.peek())) != std::string_view::npos)) {
     contents += static_cast<char>(input.get());
   }
+  const std::size_t blanks = contents.size();
+  while (contents.size() < blanks + 2 && input.peek() != EOF)
+    contents += static_cast<char>(input.get());
   if (input.bad()) throw InputError("{}: cannot read: {}", source, std::strerror(errno));
-  // A list of graphs may be empty, but any other file was cut short.
-  const auto isIt = [&](const char* ending) { return source.ends_with(ending); };
-  if (input.peek() == EOF && std::ranges::any_of(kEndings, isIt) && !isIt(".jsonl"))
-    throw InputError("{}: the file is empty", source);
-  const bool isJson = input.peek() == '{' || input.peek() == '[' || input.peek() == EOF;
-  if (!isJson || source.ends_with(".amber")) {
-    return importWhole(contents + readRest(input, source), source, onGraph);
+  requireUtf8(contents, source);
+  if (contents.size() == blanks) {
+    // A list of graphs may be empty, but any other file was cut short.
+    if (hasKnownEnding(source) && !source.ends_with(".jsonl"))
+      throw InputError("{}: the file is empty", source);
+    return;
   }
-  const auto firstLine = static_cast<std::size_t>(std::ranges::count(contents, '\n')) + 1;
-  readJsonGraphs(input, source, firstLine, [&](Graph graph, std::size_t line) {
-    onGraph({std::move(graph), fmt::format("{}:{}", source, line)});
-  });
+  if (!startsJson(std::string_view(contents).substr(blanks)) || hasShaderEnding(source))
+    return importWhole(contents + readRest(input, source), source, onGraph);
+  readJsonGraphs(input, source, contents,
+                 [&](Graph graph, const nlohmann::json& object, std::size_t line) {
+                   Imported imported{std::move(graph), fmt::format("{}:{}", source, line)};
+                   try {
+                     imported.stored = seedFromJson(imported.graph, object);
+                   } catch (const InputError& error) {
+                     throw InputError("{}: {}", imported.origin, error.what());
+                   }
+                   onGraph(std::move(imported));
+                 });
 }
 
 InputFiles::InputFiles(const std::vector<std::string>& paths) {

@@ -3,11 +3,11 @@
 
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 
-#include "model/graph.hpp"
-#include "spirv/module.hpp"
+#include "corpus/seed.hpp"
 
 namespace cfgsmith {
 
@@ -15,13 +15,28 @@ struct Imported {
   Graph graph;
   std::string origin;                   // Such as `graphs.jsonl:3` or `shader.spv:main`.
   std::optional<SpirvVersion> version;  // Set for a function of a SPIR-V module.
-  Words labels;                         // For a function of a binary module, its blocks' ids.
   std::filesystem::path finding;        // The folder of the finding whose graph it is, if any.
+  std::shared_ptr<const std::vector<FunctionGraph>> module;  // Its own, if it is a function.
+  std::uint32_t index = 0;                                   // In that module.
+  Seed stored;  // What its line says of it, or a function's source.
+
+  // As it is written; null unless it is from a module.
+  [[nodiscard]] const FunctionGraph* function() const {
+    return module ? &(*module)[index] : nullptr;
+  }
+  [[nodiscard]] std::span<const std::string> blockNames() const;
+  // The rules that it breaks beyond those of its graph. The model has only those of form.
+  [[nodiscard]] std::vector<Violation> violations(bool bySpecification) const;
+  // Why its graph is only a guess at what was meant, if it is.
+  [[nodiscard]] const Violation* shapeless() const {
+    return module ? function()->shapeless() : nullptr;
+  }
+  [[nodiscard]] Seed seed() const;
 };
 
 using OnGraph = std::function<void(Imported)>;
 
-// Tells the format by the contents: JSON, Alloy XML, SPIR-V binary or assembly, or AmberScript.
+// Tells the format by the contents: JSON, Alloy XML, SPIR-V, Amber, GLSL or HLSL.
 // Throws an InputError that names `source`, after passing on the graphs before the fault.
 void importStream(std::istream& input, const std::string& source, const OnGraph& onGraph);
 

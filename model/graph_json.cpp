@@ -72,7 +72,10 @@ Block blockFromJson(const json& object) {
 // Passes a stream on while counting its lines, and bounds the size of each value.
 class LineCounter : public std::streambuf {
  public:
-  LineCounter(std::streambuf& source, std::size_t firstLine) : source_(source), line_(firstLine) {}
+  LineCounter(std::streambuf& source, std::string& start)
+      : source_(source), counted_(start.data()) {
+    setg(start.data(), start.data(), start.data() + start.size());
+  }
 
   std::size_t line() {
     line_ += static_cast<std::size_t>(std::count(counted_, gptr(), '\n'));
@@ -100,8 +103,8 @@ class LineCounter : public std::streambuf {
 
   std::streambuf& source_;
   std::array<char, 1 << 14> chunk_{};
-  char* counted_ = nullptr;
-  std::size_t line_;
+  char* counted_;
+  std::size_t line_ = 1;
   std::size_t valueBytes_ = 0;
 };
 
@@ -152,13 +155,14 @@ Graph graphFromJson(const json& object) {
   return graph;
 }
 
-void readJsonGraphs(std::istream& input, const std::string& source, std::size_t firstLine,
-                    const std::function<void(Graph, std::size_t line)>& onGraph) {
-  LineCounter counter(*input.rdbuf(), firstLine);
+void readJsonGraphs(std::istream& input, const std::string& source, std::string start,
+                    const OnJsonGraph& onGraph) {
+  LineCounter counter(*input.rdbuf(), start);
   std::istream stream(&counter);
   stream.exceptions(std::ios::badbit);
   // An array is read one element at a time, so that it may be of any length.
   bool inArray = false;
+  json value;
   const auto nextGraph = [&](std::size_t& line) -> std::optional<Graph> {
     for (int next = 0; (next = counter.sgetc()) != EOF; counter.sbumpc()) {
       line = counter.line();
@@ -167,7 +171,6 @@ void readJsonGraphs(std::istream& input, const std::string& source, std::size_t 
       } else if (std::isspace(next) == 0 && !(inArray && next == ',') &&
                  kByteOrderMark.find(static_cast<char>(next)) == std::string_view::npos) {
         counter.startValue();
-        json value;
         stream >> value;
         return graphFromJson(value);
       }
@@ -185,7 +188,7 @@ void readJsonGraphs(std::istream& input, const std::string& source, std::size_t 
       throw InputError("{}:{}: {}", source, line, error.what());
     }
     if (!graph) return;
-    onGraph(std::move(*graph), line);
+    onGraph(std::move(*graph), value, line);
   }
 }
 

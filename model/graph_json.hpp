@@ -18,7 +18,9 @@ Graph graphFromJson(const nlohmann::json& object);
 
 // Streams the graphs of a run of JSON objects or arrays of them, however they are laid out, with
 // the line on which each value starts. Errors name `source` and the line.
-void readJsonGraphs(std::istream& input, const std::string& source, std::size_t firstLine,
-                    const std::function<void(Graph, std::size_t line)>& onGraph);
+// `start` is what has been taken from the stream already.
+using OnJsonGraph = std::function<void(Graph, const nlohmann::json& object, std::size_t line)>;
+void readJsonGraphs(std::istream& input, const std::string& source, std::string start,
+                    const OnJsonGraph& onGraph);
 
 }  // namespace cfgsmith

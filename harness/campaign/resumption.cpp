@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "corpus/seed.hpp"
 #include "harness/targets/target.hpp"
-#include "model/graph_json.hpp"
 #include "support/hash.hpp"
 
 namespace cfgsmith {
@@ -24,7 +24,7 @@ std::string setupOf(const CampaignState& state, const CampaignOptions& options) 
       fmt::format("{} {} {}", options.timeLimit.count(), options.workers.memoryLimit,
                   options.cases.features ? options.cases.features->bits().to_string() : "all");
   for (const TargetInfo& target : options.targets) setup += state.targets.at(target.name).build;
-  for (const Graph& graph : options.cases.corpus) setup += toJson(graph);
+  for (const CallGraph& seed : options.cases.corpus) setup += toJson(Seed{seed});
   return fmt::format("{:016x}", hashOf(setup));
 }
 

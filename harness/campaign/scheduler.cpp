@@ -14,12 +14,12 @@ BlockId drawSize(Random& random) {
   return random.between(5, random.pick(kLargest));
 }
 
-Graph drawGraph(const SchedulerOptions& options, BlockId size, Random& random) {
+CallGraph drawSeed(const SchedulerOptions& options, BlockId size, Random& random) {
   if (!options.corpus.empty()) return random.pick(options.corpus);
   const Style style{.vibrant = random.oneIn(2),
                     .allReachable = !random.oneIn(4),
                     .maxSuccessors = random.oneIn(8) ? 7U : 4U};
-  return Sampler(size, style).propose(Sampler::Grow, random);
+  return CallGraph::of(Sampler(size, style).propose(Sampler::Grow, random));
 }
 
 // Edits that keep a graph valid lead to the shapes that no source language gives.
@@ -55,15 +55,16 @@ Scheduled describeCase(Case testCase, bool isTest) {
   return {std::move(testCase), isTest, tags};
 }
 
-Scheduled testOf(Graph graph, const SchedulerOptions& options, Random& random) {
+Scheduled testOf(const CallGraph& seed, const SchedulerOptions& options, Random& random) {
   // A plain test now and then keeps findings that need no feature easy to see.
   Features features = random.oneIn(6) ? Features{} : Features::draw(random, false);
   if (random.oneIn(2))
     features.set(Feature::Phi, features.has(Feature::Phi) || features == Features());
+  if (!seed.calls.empty()) features.set(Feature::Calls);
   if (options.features) features = features.bits() & options.features->bits();
   const SpirvVersion version{random.oneIn(2) ? 0 : random.below(kNewestSpirv.minor + 1)};
-  return describeCase(
-      {Recipe::of(std::move(graph), features, version, random.next()), drawPasses(random)}, true);
+  return describeCase({Recipe::of(seed, features, version, random.next()), drawPasses(random)},
+                      true);
 }
 
 Scheduled skeletonOf(Graph graph, Random& random) {
@@ -81,31 +82,36 @@ Scheduled schedule(const SchedulerOptions& options, const CampaignState& state,
   const std::uint64_t index = position * options.shards + options.shard;
   Random random(options.seed, index);
   if (index < options.corpus.size()) {
-    const Graph& graph = options.corpus[index];
-    return options.forCompilers && clearlyValid(graph) ? testOf(graph, options, random)
-                                                       : skeletonOf(graph, random);
+    const Graph& graph = options.corpus[index].functions[0];
+    return options.forCompilers && clearlyValid(graph)
+               ? testOf(options.corpus[index], options, random)
+               : skeletonOf(graph, random);
   }
   const bool isTest =
       options.forCompilers &&
       (!options.forValidators || (position < kEvenCases ? position % 2 == 0 : random.oneIn(12)));
   const BlockId size = options.blocks.value_or(drawSize(random));
   if (!isTest) {
-    Graph graph = drawGraph(options, size, random);
+    Graph graph = std::move(drawSeed(options, size, random).functions[0]);
     if (random.oneIn(4)) wander(graph, 4, random);
     return skeletonOf(canonical(random.oneIn(5) ? graph : nearMiss(graph, random)), random);
   }
   std::optional<Scheduled> chosen;
   double totalPriority = 0;
   for (int candidates = 0, tries = 0; candidates < kCandidates; ++tries) {
-    Graph graph = drawGraph(options, size, random);
-    if (random.oneIn(2)) wander(graph, random.between(2, 24), random);
+    CallGraph seed = drawSeed(options, size, random);
+    Graph& graph = seed.functions[0];
+    if (random.oneIn(2)) {
+      Graph& edited = seed.calls.empty() ? graph : random.pick(seed.functions);
+      wander(edited, random.between(2, 24), random);
+    }
     // A test that cannot end is only compiled, which finds less.
     if (!terminates(graph) && tries < 4 * kCandidates && !random.oneIn(8)) continue;
     if (!clearlyValid(graph)) {
       if (tries < 8 * kCandidates) continue;
       return chosen ? std::move(*chosen) : skeletonOf(std::move(graph), random);
     }
-    Scheduled candidate = testOf(canonical(graph), options, random);
+    Scheduled candidate = testOf(canonical(seed), options, random);
     const double priority = priorityOf(candidate.tags, state);
     totalPriority += priority;
     if (random.fraction() * totalPriority <= priority) chosen = std::move(candidate);

@@ -10,7 +10,7 @@ struct SchedulerOptions {
   std::uint32_t shard = 0;
   std::uint32_t shards = 1;
   std::optional<BlockId> blocks;
-  std::vector<Graph> corpus;
+  std::vector<CallGraph> corpus;
   std::optional<Features> features;  // Those that tests may use; all if absent.
   bool forValidators = true;
   bool forCompilers = true;

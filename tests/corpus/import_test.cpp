@@ -103,11 +103,13 @@ TEST_CASE("Distilling keeps the coverage in far fewer graphs", "[corpus]") {
   Statistics before(RuleSet::model());
   Statistics after(RuleSet::model());
   for (const Graph& graph : graphs) before.add(graph);
-  for (const std::size_t index : distil(graphs)) after.add(graphs[index]);
+  std::vector<Seed> seeds;
+  for (const Graph& graph : graphs) seeds.push_back({CallGraph::of(graph)});
+  for (const std::size_t index : distil(seeds)) after.add(graphs[index]);
   CHECK(after.graphs < 150);
   CHECK(after.graphs - after.valid == 1);
   CHECK(std::ranges::count(after.withTrait, 0) == std::ranges::count(before.withTrait, 0));
-  CHECK(distil(graphs, 500).size() == 500);
+  CHECK(distil(seeds, 500).size() == 500);
 }
 
 }  // namespace cfgsmith::test

@@ -10,8 +10,9 @@ namespace {
 std::vector<Graph> readJson(const std::string& text) {
   std::istringstream input(text);
   std::vector<Graph> graphs;
-  readJsonGraphs(input, "in", 1,
-                 [&](Graph graph, std::size_t) { graphs.push_back(std::move(graph)); });
+  readJsonGraphs(input, "in", "", [&](Graph graph, const nlohmann::json&, std::size_t) {
+    graphs.push_back(std::move(graph));
+  });
   return graphs;
 }
 
