@@ -27,15 +27,6 @@ bool wasExported(std::string_view name, std::string_view contents) {
   return name == kCtsIndex ? !exportedLinesOf(contents).empty() : isSealed(name, contents);
 }
 
-ExportOptions checkedOptions(ExportOptions options) {
-  if (const Features beyond = options.features.named().bits() & kBeyondCts.bits();
-      beyond != Features()) {
-    throw InputError("--features: the CTS cannot run an Amber test with {}",
-                     fmt::join(beyond.names(), ", "));
-  }
-  return options;
-}
-
 // What follows `#!amber`. Text that is a comment already stays as it is.
 std::string licenceComment(const std::string& licence) {
   std::string comment;
@@ -82,18 +73,28 @@ std::string noteOn(const Test& test, const Recipe& recipe, const std::string& de
 
 }  // namespace
 
+void ExportOptions::check() const {
+  if (const Features beyond = features.named().bits() & kBeyondCts.bits(); beyond != Features()) {
+    throw InputError("--features: the CTS cannot run an Amber test with {}",
+                     fmt::join(beyond.names(), ", "));
+  }
+}
+
+Recipe ExportOptions::recipeFor(const CallGraph& shader) const {
+  Random random(seed, fingerprint(canonical(shader)));
+  const Features drawn = features.draw(random, kBeyondCts, !shader.calls.empty());
+  return Recipe::of(shader, drawn, version, random.next());
+}
+
 CtsExport::CtsExport(std::filesystem::path folder, ExportOptions options,
                      const std::vector<std::string>& inputs)
-    : options_(checkedOptions(std::move(options))),
-      folder_(std::move(folder), inputs, wasExported) {
+    : options_(std::move(options)), folder_(std::move(folder), inputs, wasExported) {
   folder_.claim(kCtsIndex);
 }
 
 std::optional<std::string> CtsExport::add(const CallGraph& shader, const std::string& source) {
   if (!clearlyValid(shader.functions[0])) return "the specification does not clearly allow it";
-  Random random(options_.seed, fingerprint(canonical(shader)));
-  const Features features = options_.features.draw(random, kBeyondCts, !shader.calls.empty());
-  const Recipe recipe = Recipe::of(shader, features, options_.version, random.next());
+  const Recipe recipe = options_.recipeFor(shader);
   return stage(testNameOf(shader), source, recipe, makeTest(makeProgram(recipe)));
 }
 

@@ -13,6 +13,11 @@ struct ExportOptions {
   FeatureChoice features{"any"};
   SpirvVersion version;
   std::string licence;  // The text of a comment at the top of each test.
+
+  // Throws an InputError for a feature that the CTS cannot run.
+  void check() const;
+  // That of a clearly valid graph's test. Nothing else bears on it.
+  [[nodiscard]] Recipe recipeFor(const CallGraph& shader) const;
 };
 
 // Amber tests and their index file, in the conventions of the Vulkan CTS. They join those that

@@ -89,7 +89,8 @@ struct ItemTally {
 
 }  // namespace
 
-std::vector<std::size_t> distil(const std::vector<Seed>& seeds, std::size_t atLeast) {
+std::vector<std::size_t> distil(const std::vector<Seed>& seeds, std::size_t atLeast,
+                                const std::function<bool(const Seed&)>& admits) {
   constexpr std::uint64_t kWorthOfUnique = std::uint64_t{1} << 40;
   std::vector<Coverage> coverage(seeds.begin(), seeds.end());
   markLargest(coverage);
@@ -98,9 +99,9 @@ std::vector<std::size_t> distil(const std::vector<Seed>& seeds, std::size_t atLe
 
   std::vector<bool> taken(seeds.size());
   std::vector<std::size_t> chosen;
+  std::size_t untaken = seeds.size();
   // Each round covers everything once more.
-  for (std::size_t round = 1; round == 1 || chosen.size() < std::min(atLeast, seeds.size());
-       ++round) {
+  for (std::size_t round = 1; round == 1 || (chosen.size() < atLeast && untaken > 0); ++round) {
     const auto entry = [&](std::size_t index) {
       std::uint64_t gain = 0;
       coverage[index].forEachItem([&](Item item) {
@@ -123,7 +124,9 @@ std::vector<std::size_t> distil(const std::vector<Seed>& seeds, std::size_t atLe
         continue;
       }
       taken[index] = true;
-      chosen.push_back(index);
+      --untaken;
+      // One that is refused still has its turn, or all that are like it would be tried next.
+      if (!admits || admits(seeds[index])) chosen.push_back(index);
       coverage[index].forEachItem([&](Item item) { ++tallies[item].timesCovered; });
     }
   }

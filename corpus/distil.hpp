@@ -9,6 +9,8 @@ namespace cfgsmith {
 // nesting, switch and call depth. What real shaders show is covered apart, and the largest graph
 // stays. With `atLeast`, it goes on covering everything again, rarest first, until it has that
 // many.
-std::vector<std::size_t> distil(const std::vector<Seed>& seeds, std::size_t atLeast = 0);
+// Each graph is offered to `admits`, if given, as it is chosen.
+std::vector<std::size_t> distil(const std::vector<Seed>& seeds, std::size_t atLeast = 0,
+                                const std::function<bool(const Seed&)>& admits = {});
 
 }  // namespace cfgsmith

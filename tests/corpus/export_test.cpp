@@ -69,9 +69,27 @@ TEST_CASE("By default an export has every feature that the CTS runs, and all of 
 TEST_CASE("The manual's recipe gives exactly as many tests as asked for", "[corpus]") {
   const ScratchFolder folder;
   writeFile(folder / "bad.json", toJson(graphOf("e:a,b a: b:")));
-  const CommandResult result = shell(folder, kPool + "300 | cfgsmith corpus distil - bad.json " + sourcePath("tests/fixtures/modules").string() +
-      " --valid --count 60 > corpus.jsonl && cfgsmith corpus export corpus.jsonl --out o && ls o/*.amber | wc -l");
+  const CommandResult result =
+      shell(folder, kPool + "300 | cfgsmith corpus distil - bad.json " +
+                        sourcePath("tests/fixtures/modules").string() +
+                        " --valid --count 60 > corpus.jsonl && cfgsmith corpus export corpus.jsonl "
+                        "--out o && ls o/*.amber | wc -l");
   CHECK(result.out == "60\n");
+}
+
+TEST_CASE("Distilling for targets keeps only graphs whose exported test one of them passes",
+          "[corpus]") {
+  const ScratchFolder folder;
+  writeTool(folder, "! has OpSwitch");
+  const std::string distilling =
+      kPool + "400 | cfgsmith corpus distil - --count 40 --target 'command:false {}'";
+  const CommandResult result =
+      shell(folder, distilling + kToolTarget +
+                        "| cfgsmith corpus export - --out o && ls o/*.amber | wc -l && ! grep -l "
+                        "OpSwitch o/*.amber");
+  CHECK((result.status == 0 && result.out == "40\n" && contains(result.err, "Passed over")));
+  const CommandResult hopeless = shell(folder, distilling);
+  CHECK((hopeless.status == 2 && contains(hopeless.err, "no target passed any")));
 }
 
 TEST_CASE("Export takes features, a version and a licence", "[corpus]") {
@@ -80,8 +98,9 @@ TEST_CASE("Export takes features, a version and a licence", "[corpus]") {
   writeFile(folder / "licence", "\xEF\xBB\xBFMine, to the END.\r\n\r\n# As is.\r\n");
   const std::string command = "cfgsmith corpus export g.json --out o ";
   CHECK(shell(folder, command + "--features phi --licence licence && cat o/*.amber")
-            .out.starts_with("#!amber\n\n# Mine, to the END.\n#\n# As is.\n\n# Short description: "
-                             "Structured control flow of 3 blocks from g.json:1: conditional-back-edge, "));
+            .out.starts_with(
+                "#!amber\n\n# Mine, to the END.\n#\n# As is.\n\n# Short description: "
+                "Structured control flow of 3 blocks from g.json:1: conditional-back-edge, "));
   CHECK(shell(folder, "grep -c '^# Features: phi[.]' o/*.amber").out == "1\n");
   const std::string index = readFile(folder / "o/index.txt");
   const CommandResult newer = shell(folder, command + "--spirv-version 1.4 && cat o/*-spv14.amber");
