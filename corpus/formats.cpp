@@ -90,7 +90,8 @@ void importWhole(std::string_view contents, const std::string& source, const OnG
   };
   if (isSpirvBinary(contents))
     return importModule([&] { return readModule(Listing{moduleFromBytes(contents)}); });
-  const std::string_view text = withoutByteOrderMark(contents);
+  const std::string plain = plainText(contents);
+  const std::string_view text = plain;
   if (text.find('\0') != std::string_view::npos)
     throw InputError("{}: neither SPIR-V nor UTF-8 text", source);
   const std::string_view start =

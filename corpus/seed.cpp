@@ -13,7 +13,8 @@ constexpr const char* kSeedKey = "fromShader";
 
 Call callFromJson(const nlohmann::json& triple, const std::vector<Graph>& functions) {
   const auto isIndex = [&](std::size_t place, std::size_t count) {
-    return triple[place].is_number_unsigned() && triple[place] < count;
+    return triple[place].is_number() && triple[place] >= 0 && triple[place] < count &&
+           triple[place] == triple[place].get<std::size_t>();
   };
   if (!triple.is_array() || triple.size() != 3 || !isIndex(2, functions.size()) ||
       !isIndex(0, triple[2]) || !isIndex(1, functions[triple[0]].size()))

@@ -1,5 +1,6 @@
 #include "support/files.hpp"
 
+#include <absl/strings/str_replace.h>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -84,6 +85,11 @@ std::string_view withoutByteOrderMark(std::string_view text) {
   return text.starts_with(kByteOrderMark) ? text.substr(kByteOrderMark.size()) : text;
 }
 
+std::string plainText(std::string_view text) {
+  return absl::StrReplaceAll(std::string(withoutByteOrderMark(text)),
+                             {{"\r\n", "\n"}, {"\r", "\n"}});
+}
+
 void requireUtf8(std::string_view text, const std::string& source) {
   const bool hasMark = text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF");
   if (hasMark || (text.size() >= 2 && (text[0] == '\0') != (text[1] == '\0'))) {
@@ -94,7 +100,7 @@ void requireUtf8(std::string_view text, const std::string& source) {
 std::string readText(const std::filesystem::path& path) {
   const std::string text = readFile(path);
   requireUtf8(text, path.string());
-  return std::string(withoutByteOrderMark(text));
+  return plainText(text);
 }
 
 ScratchFolder::ScratchFolder(const std::filesystem::path& parent) {

@@ -26,9 +26,11 @@ void replaceFolder(const std::filesystem::path& path,
 void replaceFile(const std::filesystem::path& path, std::string_view contents);
 
 std::string_view withoutByteOrderMark(std::string_view text);
+// Without that mark, and with each line ending in a line feed alone.
+std::string plainText(std::string_view text);
 // Throws an InputError that names `source` if the text, of which two bytes suffice, is UTF-16.
 void requireUtf8(std::string_view text, const std::string& source);
-// A text file that users write, without its byte-order mark. Throws as readFile and requireUtf8 do.
+// The plain text of a file that users write. Throws as readFile and requireUtf8 do.
 std::string readText(const std::filesystem::path& path);
 
 // A fresh folder that is removed, with its contents, when this goes out of scope.

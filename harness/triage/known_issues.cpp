@@ -56,8 +56,7 @@ KnownIssues::KnownIssues(const std::filesystem::path& file)
 KnownIssues::KnownIssues(const std::string& text, const std::string& source) {
   if (text.find('\0') != std::string::npos)
     throw InputError("{}: it has NUL bytes, as UTF-16 does; save it as UTF-8", source);
-  std::istringstream lines(
-      absl::StrReplaceAll(std::string(withoutByteOrderMark(text)), {{"\r\n", "\n"}, {"\r", "\n"}}));
+  std::istringstream lines(plainText(text));
   std::size_t number = 0;
   for (std::string line; std::getline(lines, line);) {
     ++number;

@@ -79,7 +79,7 @@ TEST_CASE("Exported tests follow the conventions of the Vulkan CTS", "[cli]") {
   const CommandResult result = shell(
       folder,
       R"(cfgsmith generate --blocks 9 --count 4 --rules spirv | cfgsmith corpus export - --out cts &&
-    grep -cE '^\{"([A-Za-z0-9_-]+)\.amber","\1","[^"]+"\},$' cts/index.txt && grep -l 'TARGET_ENV spv1.0' cts/*.amber | xargs grep -l 'passes because' | wc -l)");
+    grep -cE '^\{"([A-Za-z0-9_-]+)\.amber","\1"(,"[^"]+")+\},$' cts/index.txt && grep -l 'TARGET_ENV spv1.0' cts/*.amber | xargs grep -l 'passes because' | wc -l)");
   CHECK(result.out == "4\n4\n");
 }
 

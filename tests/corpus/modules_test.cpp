@@ -133,6 +133,18 @@ END
   CHECK(contains(shell(folder, "cfgsmith check t.amber").err, "t.amber:2: no VIRTUAL_FILE"));
 }
 
+TEST_CASE("Line ends and a byte-order mark change no verdict or message", "[corpus]") {
+  const ScratchFolder folder;
+  for (const char* name : {"numbered-blocks.spvasm", "virtual-include.amber"}) {
+    const std::string clean = shell(folder, "cfgsmith check - < " + moduleFixture(name)).out;
+    for (const char* end : {"\r\n", "\r"}) {
+      writeFile(folder / "other",
+                "\xEF\xBB\xBF" + absl::StrReplaceAll(readFile(moduleFixture(name)), {{"\n", end}}));
+      CHECK((contains(clean, "valid") && shell(folder, "cfgsmith check - < other").out == clean));
+    }
+  }
+}
+
 TEST_CASE("Every reader names UTF-16 as the cause", "[corpus]") {
   const ScratchFolder folder;
   writeFile(folder / "g.json", toJson(graphOf("e:")));
