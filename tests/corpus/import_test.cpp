@@ -104,6 +104,7 @@ TEST_CASE("Distilling keeps the coverage in far fewer graphs", "[corpus]") {
   Statistics after(RuleSet::model());
   for (const Graph& graph : graphs) before.add(graph);
   std::vector<Seed> seeds;
+  seeds.reserve(graphs.size());
   for (const Graph& graph : graphs) seeds.push_back({CallGraph::of(graph)});
   for (const std::size_t index : distil(seeds)) after.add(graphs[index]);
   CHECK(after.graphs < 150);
