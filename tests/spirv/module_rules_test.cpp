@@ -100,7 +100,8 @@ TEST_CASE("Maximal reconvergence binds what its entry point calls, and nothing e
   CHECK(violatedIn(calling + twice, mode) == Names{"ConditionalLabelsDiffer"});
   CHECK(violatedIn(calling + "OpBranch %a %dead: OpBranch %a %a: OpReturn", mode) ==
         Names{"JoinsAreDeclared"});
-  CHECK(violatedIn(calling + "OpExecuteCallableKHR %n %n OpReturn", mode) == Names{"NothingRepacksInvocations"});
+  CHECK(violatedIn(calling + "OpExecuteCallableKHR %n %n OpReturn", mode) ==
+        Names{"NothingRepacksInvocations"});
   CHECK(violatedIn(calling + twice).empty());
   CHECK(violatedIn("%e:" + other + twice, mode).empty());
 }

@@ -49,7 +49,8 @@ TEST_CASE("A known bug of the validator hides no real fault behind it", "[spirv]
                      ("\\0 %f = \\1 %a = OpLabel " + blocks + " OpFunctionEnd").c_str());
   };
   CHECK(errorWithFunction("OpReturn").empty());
-  CHECK(contains(errorWithFunction("OpBranch %c %b = OpLabel OpReturn %c = OpLabel OpBranch %b"), "dominat"));
+  CHECK(contains(errorWithFunction("OpBranch %c %b = OpLabel OpReturn %c = OpLabel OpBranch %b"),
+                 "dominat"));
   CHECK_FALSE(errorWithFunction("OpBranch %b %b = OpLabel OpBranch %b").empty());
   CHECK(contains(errorWithFunction("OpBranch %c %b = OpLabel %x = OpUndef %uint OpBranch %c "
                                    "%c = OpLabel %y = OpCopyObject %uint %x OpReturn"),
