@@ -23,6 +23,10 @@ struct Constraint {
   static Constraint of(alloy::TermBuilder& terms, const alloy::Term* root, alloy::Bounds bounds,
                        std::shared_ptr<const alloy::Helpers> helpers = {});
 
+  // On the face of it.
+  [[nodiscard]] bool isContradictory() const {
+    return (hold & fail).any() || (formula && formula->prenex.contradictory);
+  }
   [[nodiscard]] bool satisfiedBy(const Graph& graph, const alloy::Naming& naming = {}) const;
   // The part that needs no formula.
   [[nodiscard]] bool builtInsSatisfiedBy(const Graph& graph) const;

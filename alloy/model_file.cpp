@@ -2,7 +2,6 @@
 
 #include <absl/strings/numbers.h>
 
-#include "alloy/scopes.hpp"
 #include "alloy/signatures.hpp"
 #include "support/spelling.hpp"
 
@@ -35,10 +34,11 @@ bool rulesOutBareHeaders(const Expression* fact) {
 ModelFile::ModelFile(const std::filesystem::path& path, std::string unrecognised)
     : modules_(openModules(path)) {
   defineReachability();
-  facts_ = hierarchy_.emplace(modules_, resolver_).facts(resolver_);
+  const Terms declarations = hierarchy_.emplace(modules_, resolver_).facts(resolver_);
+  for (const Term* fact : declarations) facts_.emplace_back("a signature", fact);
   // The built-in OutDegree also says that every switch has a successor, as the model's facts do.
   TermBuilder& terms = resolver_.terms;
-  const Term* declared = Recogniser(terms)(terms.make(Op::And, 0, facts_));
+  const Term* declared = Recogniser(terms)(terms.make(Op::And, 0, declarations));
   const bool switchesHaveDefaults = (impliedBy(declared).hold & withRole(Role::Signature)).any();
   recognised_.emplace(terms, switchesHaveDefaults ? std::move(unrecognised) : "OutDegree");
   resolveDefinitions();
@@ -89,7 +89,8 @@ void ModelFile::resolveDefinitions() {
     }
     for (const Expression* fact : conjunctsOf(module.syntax.facts)) {
       if (fact == reachabilityFact_) continue;
-      facts_.push_back(resolver_.formula(*fact, module.names));
+      facts_.emplace_back(fmt::format("the fact on line {}", fact->place.line),
+                          resolver_.formula(*fact, module.names));
     }
   }
 }
@@ -107,17 +108,21 @@ const Command& ModelFile::command(const std::string& which) const {
                    suggestion(which, namesIn(commands())));
 }
 
-Request ModelFile::request(const Command& command) {
+const Term* ModelFile::goalOf(const Command& command, const Scopes& scopes) {
   TermBuilder& terms = resolver_.terms;
   const Namespace& names = modules_.front().names;
   const Term* body = command.body ? resolver_.formula(*command.body, names)
                                   : resolver_.commandTarget(command, names);
-  const Scopes scopes(command, *hierarchy_, terms);
-  Terms conjuncts = facts_;
-  conjuncts.insert(conjuncts.end(), scopes.demands.begin(), scopes.demands.end());
+  Terms conjuncts = scopes.demands;
+  for (const auto& fact : facts_) conjuncts.push_back(fact.second);
   conjuncts.push_back(command.isCheck ? terms.negation(body) : body);
-  const Term* root = (*recognised_)(terms.make(Op::And, 0, conjuncts));
+  return (*recognised_)(terms.make(Op::And, 0, conjuncts));
+}
 
+Request ModelFile::request(const Command& command) {
+  TermBuilder& terms = resolver_.terms;
+  const Scopes scopes(command, *hierarchy_, terms);
+  const Term* root = goalOf(command, scopes);
   Constraint constraint = Constraint::of(terms, root, scopes.bounds, scopes.helpers);
   const Implied guessed = impliedBy(root, likenesses_);
   const PredicateSet settled = constraint.hold | constraint.fail | (guessed.hold & guessed.fail);
@@ -126,21 +131,52 @@ Request ModelFile::request(const Command& command) {
   return {std::move(constraint), scopes.fewestBlocks, scopes.mostBlocks};
 }
 
-Formula ModelFile::formula(std::string_view text) {
+Formula ModelFile::sought(const Command& command) {
+  const Scopes scopes(command, *hierarchy_, resolver_.terms);
+  return {resolver_.terms, goalOf(command, scopes), scopes.bounds, scopes.helpers};
+}
+
+std::pair<const Definition*, const Namespace*> ModelFile::find(std::string_view name) const {
+  for (const OpenedModule& module : modules_) {
+    const auto found = module.names.definitions.find(name);
+    if (found != module.names.definitions.end()) return {found->second, &module.names};
+  }
+  return {};
+}
+
+bool ModelFile::defines(std::string_view predicate) const {
+  const Definition* found = find(predicate).first;
+  return found != nullptr && found->paragraph == Paragraph::Predicate && found->parameters.empty();
+}
+
+std::vector<NamedFormula> ModelFile::rules(const Command& scopes) {
+  const Scopes sizes(scopes, *hierarchy_, resolver_.terms);
+  std::vector<NamedFormula> result;
+  const auto add = [&](std::string name, const Term* written) {
+    const Term* term = (*recognised_)(written);
+    if (term->op == Op::Predicate) name = predicates()[static_cast<PredicateId>(term->value)].name;
+    result.push_back({std::move(name), {resolver_.terms, term, sizes.bounds, sizes.helpers}});
+  };
+  const auto [valid, home] = find("Valid");
+  for (const Expression* rule : conjunctsOf({&valid->body, 1})) {
+    add(rule->form == Form::Name ? rule->text : fmt::format("Valid, line {}", rule->place.line),
+        resolver_.formula(*rule, *home));
+  }
+  for (const auto& [name, fact] : facts_) add(name, fact);
+  return result;
+}
+
+Formula ModelFile::formula(std::string_view text, const Command& scopes) {
+  const Scopes sizes(scopes, *hierarchy_, resolver_.terms);
   const Term* root = resolver_.formula(parseFormula(text, "formula"), modules_.front().names);
-  return {resolver_.terms, (*recognised_)(root)};
+  return {resolver_.terms, (*recognised_)(root), sizes.bounds, sizes.helpers};
 }
 
 std::uint64_t ModelFile::fingerprintOf(std::string_view text) {
-  const Term* term = nullptr;
-  for (const OpenedModule& module : modules_) {
-    const auto found = module.names.definitions.find(text);
-    if (found != module.names.definitions.end()) {
-      term = resolver_.definition(*found->second, module.names);
-    }
-  }
-  if (term == nullptr)
-    term = resolver_.formula(parseFormula(text, "formula"), modules_.front().names);
+  const auto [definition, home] = find(text);
+  const Term* term = definition != nullptr
+                         ? resolver_.definition(*definition, *home)
+                         : resolver_.formula(parseFormula(text, "formula"), modules_.front().names);
   return recognised_->fingerprintOf((*recognised_)(term));
 }
 

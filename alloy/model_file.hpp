@@ -3,8 +3,8 @@
 #include <filesystem>
 
 #include "alloy/constraint.hpp"
-#include "alloy/hierarchy.hpp"
 #include "alloy/recognition.hpp"
+#include "alloy/scopes.hpp"
 
 namespace cfgsmith::alloy {
 
@@ -13,6 +13,11 @@ struct Request {
   Constraint constraint;
   BlockId fewestBlocks = 1;
   BlockId mostBlocks = 1;
+};
+
+struct NamedFormula {
+  std::string name;
+  Formula formula;
 };
 
 // A user's .als file and the modules that it opens. Only the model's signatures are taken as known:
@@ -30,14 +35,25 @@ class ModelFile {
   [[nodiscard]] const Command& command(const std::string& which) const;
   Request request(const Command& command);
 
+  // One that asks nothing, in Alloy's default scope.
+  [[nodiscard]] Command defaultCommand() const { return {.place = modules_.front().openedAt}; }
+  [[nodiscard]] bool defines(std::string_view predicate) const;
+
+  // The facts, and what a command seeks: its formula or, for a check, the opposite.
+  Formula sought(const Command& command);
+  // The conjuncts of `Valid`, then the facts, in the scopes of a command.
+  std::vector<NamedFormula> rules(const Command& scopes);
   // A formula in the file's own terms, without its facts.
-  Formula formula(std::string_view text);
+  Formula formula(std::string_view text, const Command& scopes);
+  Formula formula(std::string_view text) { return formula(text, defaultCommand()); }
   // The fingerprint of a definition's body, or of a formula.
   std::uint64_t fingerprintOf(std::string_view text);
 
  private:
   void defineReachability();
   void resolveDefinitions();
+  [[nodiscard]] std::pair<const Definition*, const Namespace*> find(std::string_view name) const;
+  const Term* goalOf(const Command& command, const Scopes& scopes);
 
   std::deque<OpenedModule> modules_;
   Definition reachability_;
@@ -45,7 +61,7 @@ class ModelFile {
   Resolver resolver_{std::nullopt};
   std::optional<Hierarchy> hierarchy_;
   std::optional<Recogniser> recognised_;
-  Terms facts_;
+  std::vector<std::pair<std::string, const Term*>> facts_;
   Likenesses likenesses_;
 };
 

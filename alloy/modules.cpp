@@ -63,7 +63,7 @@ class ModuleLoader {
       if (known.arguments == arguments) return known.names;
     }
     const std::string_view library = librarySource(opened.path);
-    return add(path, library.empty() ? readFile(path) : std::string(library), std::move(arguments),
+    return add(path, library.empty() ? readText(path) : std::string(library), std::move(arguments),
                opened.place);
   }
 };
@@ -72,7 +72,7 @@ class ModuleLoader {
 
 std::deque<OpenedModule> openModules(const fs::path& path) {
   ModuleLoader loader;
-  loader.add(path, readFile(path), {}, {std::make_shared<const std::string>(path.string())});
+  loader.add(path, readText(path), {}, {std::make_shared<const std::string>(path.string())});
   return std::move(loader.modules);
 }
 

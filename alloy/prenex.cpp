@@ -48,6 +48,7 @@ class Hoister {
     // Calls that share calls could otherwise unfold without end.
     constexpr std::size_t kMostSteps = 100'000;
     if (term->freeSlots.empty() && !closedSeen_.emplace(term, positive).second) return;
+    result.contradictory |= closedSeen_.contains({term, !positive});
     result.nesting = std::max(result.nesting, nesting);
     const Op op = ++steps_ < kMostSteps ? term->op : Op::Variable;
     if (op == Op::Not) return hoist(term->operands[0], !positive, renaming, nesting);

@@ -16,6 +16,7 @@ struct Prenex {
 
   std::vector<Variable> variables;
   Terms conjuncts;
+  bool contradictory = false;  // One conjunct is the negation of another.
   unsigned nesting = 0;  // The most atoms that unrolling the formula as written binds at once.
 };
 

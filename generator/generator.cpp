@@ -15,7 +15,7 @@ Generator::Generator(BlockId size, Constraint constraint, const Search& search)
       sampler_(size, styleFor(judge_.constraint())),
       seen_(search.all ? ~std::size_t{0} : SeenSet::kExactLimit),
       searchesWithoutProof_(!search.all) {
-  if ((judge_.constraint().hold & judge_.constraint().fail).any()) {
+  if (judge_.constraint().isContradictory()) {
     proofs_.emplace_back();
   } else {
     addMethods(search);

@@ -16,6 +16,12 @@ Bit Bit::conjoin(Bit left, Bit right) {
   return {&circuit, place->second};
 }
 
+std::vector<Bit> Bit::inputs() const {
+  if (code_ < 2 || code_ % 2 == 1 || circuit_->gates_[code_ / 2].isVariable()) return {};
+  const Circuit::Gate gate = circuit_->gates_[code_ / 2];
+  return {{circuit_, gate.left}, {circuit_, gate.right}};
+}
+
 std::uint32_t Circuit::add(Gate gate) {
   if (gates_.size() == maxGates_) throw CircuitTooLarge();
   gates_.push_back(gate);

@@ -18,6 +18,8 @@ class Bit {
 
   [[nodiscard]] bool isFalse() const { return code_ == 0; }
   [[nodiscard]] bool isTrue() const { return code_ == 1; }
+  // The two bits whose conjunction it is; none for a constant, a variable or a negation.
+  [[nodiscard]] std::vector<Bit> inputs() const;
   // Twice the gate's index, plus one if negated. Gate 0 is false.
   [[nodiscard]] std::uint32_t code() const { return code_; }
 

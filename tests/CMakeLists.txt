@@ -11,10 +11,25 @@ add_dependencies(cfgsmith-tests cfgsmith cfgsmith-mock-compiler)
 target_compile_options(cfgsmith-tests PRIVATE -O0)
 set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# In groups, so that they can run side by side.
-add_test(NAME proof COMMAND cfgsmith-tests [proof])
+# In groups, so that they can run side by side. The tests that need one of these variables are a
+# group, which shows as skipped without it.
+set(needs CFGSMITH_REFERENCE CFGSMITH_NEW_LAVAPIPE CFGSMITH_NEW_SPIRV_VAL CFGSMITH_NEW_SPIRV_LIBRARY
+  CFGSMITH_CHROMIUM CFGSMITH_AMBER CFGSMITH_ALLOY_ASK)
+list(JOIN needs " " spaced)
+set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS CFGSMITH_NEEDS="${spaced}")
+function(cfgsmith_test_group name filter)
+  add_test(NAME ${name} COMMAND cfgsmith-tests ${filter})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
+if(NOT CFGSMITH_TEST_FILTER)
+  cfgsmith_test_group(proof [proof])
+endif()
+list(JOIN needs "]~[" needy)
 foreach(folder nights health failures cli generator harness solver alloy emit corpus spirv model)
-  add_test(NAME ${folder} COMMAND cfgsmith-tests [${folder}]~[proof]${CFGSMITH_TEST_FILTER})
+  cfgsmith_test_group(${folder} [${folder}]~[${needy}]${CFGSMITH_TEST_FILTER})
+endforeach()
+foreach(variable IN LISTS needs)
+  cfgsmith_test_group(${variable} [${variable}]~[proof]${CFGSMITH_TEST_FILTER})
 endforeach()
 
 # Compiled here so that they are checked like the rest; scripts/test-package links the example.

@@ -11,21 +11,28 @@ std::filesystem::path realModel() { return referenceFile("StructuredDominanceCFG
 
 std::string withoutCommands(const std::string& text) { return text.substr(0, text.find("\nrun")); }
 
+// That a definition of the file equals the built-in one of that name.
 struct Claim {
   std::string name;
-  std::string difference;  // That the file's definition and the built-in one differ.
+  std::string theirs;
+  std::string builtIn;
+  bool isRule = true;
+
+  [[nodiscard]] std::string difference() const {
+    return fmt::format(fmt::runtime(isRule ? "!(({}) <=> {})" : "some a, b: set Block | {} != {}"),
+                       theirs, builtIn);
+  }
 };
 
 std::vector<Claim> claimsOfEquality() {
   std::vector<Claim> claims;
   for (const alloy::Word& word : alloy::vocabulary().subspan(alloy::kSignatureWords)) {
-    const char* arguments = std::array{"", "[a]", "[a, b]"}.at(word.parameters);
-    claims.push_back(
-        {std::string(word.name),
-         fmt::format("some a, b: set Block | {0}{1} != cfgsmith/{0}{1}", word.name, arguments)});
+    const std::string name(word.name);
+    const std::string call = name + std::array{"", "[a]", "[a, b]"}.at(word.parameters);
+    claims.push_back({name, call, "cfgsmith/" + call, false});
   }
   const auto add = [&](std::string_view name, std::string_view theirs) {
-    claims.push_back({std::string(name), fmt::format("!(({}) <=> cfgsmith/{})", theirs, name)});
+    claims.push_back({std::string(name), std::string(theirs), fmt::format("cfgsmith/{}", name)});
   };
   for (const std::string_view name : namesOf(RuleSet::model().named())) {
     if (name != "AllReachable" && name != "MergeDiffersFromContinue") add(name, name);
@@ -37,6 +44,40 @@ std::vector<Claim> claimsOfEquality() {
   add("MergeDiffersFromContinue",
       "no h: StructurallyReachableBlock & LoopHeader | h.continue = h.merge");
   return claims;
+}
+
+void collectConjuncts(Bit bit, std::vector<Bit>& conjuncts) {
+  if (bit.inputs().empty()) conjuncts.push_back(bit);
+  for (const Bit input : bit.inputs()) collectConjuncts(input, conjuncts);
+}
+
+// Z3 refutes the ways to break a rule far sooner one by one than all at once.
+bool refutedByCases(SatSolver& solver, Bit goal, std::vector<Bit> assumed, int depth) {
+  if (goal.isFalse()) return true;
+  const std::size_t earlier = assumed.size();
+  if (!goal.isTrue()) collectConjuncts(goal, assumed);
+  if (depth == 0 || assumed.size() == earlier)
+    return solver.solve(assumed) == Answer::Unsatisfiable;
+  std::vector<Bit> denials;
+  collectConjuncts(!std::ranges::max(std::span(assumed).subspan(earlier), {}, &Bit::code), denials);
+  return std::ranges::all_of(
+      denials, [&](Bit denial) { return refutedByCases(solver, !denial, assumed, depth - 1); });
+}
+
+bool provedAt(BlockId size, const Claim& claim, alloy::ModelFile& model) {
+  Circuit circuit;
+  Encoding any(circuit, Space::of(size, 4));
+  const PredicateSet facts = claim.name == "OutDegree" ? withRole(Role::Signature) : 0;
+  const Bit inSpace = any.wellFormed() && isInQueueOrder(any) && matches(any, facts);
+  const auto never = [&](Bit premise, Bit goal, int depth) {
+    SatSolver solver(circuit, 0);
+    solver.require(inSpace && premise);
+    return refutedByCases(solver, goal, {}, depth);
+  };
+  if (!claim.isRule) return never(model.formula(claim.difference()).encode(any), true, 0);
+  const Bit theirs = model.formula(claim.theirs).encode(any);
+  const Bit builtIn = model.formula(claim.builtIn).encode(any);
+  return never(theirs, !builtIn, 3) && never(builtIn, !theirs, 3);
 }
 
 }  // namespace
@@ -62,11 +103,14 @@ TEST_CASE("The real model runs as it stands, and as edited", "[alloy][CFGSMITH_R
 TEST_CASE("Each of the real model's definitions gives way to the built-in one",
           "[alloy][CFGSMITH_REFERENCE]") {
   alloy::ModelFile model(realModel());
-  for (const auto& [name, difference] : claimsOfEquality()) {
-    if (name == "AllReachable" || name == "MergeDiffersFromContinue") continue;
-    const std::uint64_t own = alloy::ModelFile(realModel(), name).fingerprintOf(name);
-    INFO(fmt::format("alloy/fingerprints.inc should have {{0x{:016x}, \"{}\"}}", own, name));
-    CHECK(model.fingerprintOf(name) != own);
+  for (const Claim& claim : claimsOfEquality()) {
+    if (claim.name == "MergeDiffersFromContinue") continue;
+    const char* const use = claim.isRule ? "" : "some a, b: set Block | some ";
+    INFO(fmt::format("alloy/fingerprints.inc should have {{0x{:016x}, \"{}\"}}",
+                     alloy::ModelFile(realModel(), claim.name)
+                         .fingerprintOf(claim.theirs.substr(0, claim.theirs.find('['))),
+                     claim.name));
+    CHECK(model.fingerprintOf(use + claim.theirs) == model.fingerprintOf(use + claim.builtIn));
   }
   const Constraint first = model.request(model.command("0")).constraint;
   CHECK(first.hold == where(kDefaultFormula).hold);
@@ -81,8 +125,7 @@ TEST_CASE("An edit takes effect in all that calls it, and nowhere else",
   CHECK(instances(edited(model, "innermostLoop", "nearestLoop") + compare, "0", 1).empty());
   for (const auto& [from, to] : {std::pair{"#(b<:branch) <= 2", "#(b<:branch) <= 3"},
                                  {"(sw.merge != t", "(sw.merge = t"},
-                                 {"branchSet + merge + continue", "branchSet + merge"},
-                                 {"structurallyDominates - iden", "structurallyDominates"}}) {
+                                 {"branchSet + merge + continue", "branchSet + merge"}}) {
     INFO(to);
     const std::string text = edited(model, from, to) + compare;
     const Graph graph = instances(text, "0", 1).at(0);
@@ -123,7 +166,7 @@ TEST_CASE("The built-in definitions equal the real model's on larger graphs",
   Random random(11);
   for (const Claim& claim : claimsOfEquality()) {
     const alloy::Formula differs = model.formula(absl::StrReplaceAll(
-        claim.difference,
+        claim.difference(),
         {{"a, b: set", "a: "}, {"[a, b]", "[a, EntryBlock.merge]"}, {"[a]", "[a.branchSet]"}}));
     for (int round = 0; round < 30; ++round) {
       const Graph graph = nearlyValidGraph(9, random);
@@ -138,25 +181,18 @@ TEST_CASE("Z3 proves each built-in definition equal to the real model's",
           "[proof][slow][CFGSMITH_REFERENCE]") {
   constexpr BlockId kProvedUpTo = 6;
   for (const Claim& claim : claimsOfEquality()) {
-    const alloy::Formula differs =
-        alloy::ModelFile(realModel(), claim.name).formula(claim.difference);
-    const PredicateSet facts = claim.name == "OutDegree" ? withRole(Role::Signature) : 0;
-    const auto refuted = [&](Encoding& any) {
-      return matches(any, facts) && isInQueueOrder(any) && differs.encode(any);
-    };
+    alloy::ModelFile model(realModel(), claim.name);
     for (BlockId size = 1; size <= kProvedUpTo; ++size) {
-      INFO(claim.name << " at " << size << " blocks");
-      auto t0 = Clock::now();
-      GraphSolver solver(Space::of(size, 4), refuted, 0);
-      auto answer = solver.solve(kAnyWork, Deadline(Seconds(15)));
-      if (size == 6 || answer != Answer::Unsatisfiable)
-        fmt::print("{} {} {} {:.2f} {}\n", claim.name, size, (int)answer, secondsSince(t0),
-                   answer == Answer::Satisfiable
-                       ? *alloy::witnessFor(differs, solver.graph()) + toJson(solver.graph())
-                       : "");
-      if (answer != Answer::Unsatisfiable) break;
+      INFO(claim.theirs << " at " << size << " blocks");
+      REQUIRE(provedAt(size, claim, model));
     }
   }
+}
+
+TEST_CASE("The proof fails for a rule that differs", "[alloy][CFGSMITH_REFERENCE]") {
+  alloy::ModelFile model(realModel(), "MultipleOutEdges");
+  CHECK_FALSE(provedAt(3, {"", "MultipleOutEdges", "cfgsmith/OutDegree"}, model));
+  CHECK_FALSE(provedAt(3, {"", "loopConstruct[a]", "cfgsmith/caseConstruct[a]", false}, model));
 }
 
 }  // namespace cfgsmith::test

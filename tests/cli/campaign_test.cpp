@@ -124,9 +124,10 @@ TEST_CASE("A corpus is tested as it stands before it is edited", "[cli]") {
   CHECK(findings.at(0)["kind"] == "accepts-invalid");
 }
 
-TEST_CASE("The report shows each group, with its picture, in a browser", "[cli][external]") {
+TEST_CASE("The report shows each group, with its picture, in a browser",
+          "[cli][CFGSMITH_CHROMIUM]") {
   const auto browser = optionalSetting("CFGSMITH_CHROMIUM");
-  if (!browser) return;
+  REQUIRE(browser);
   const ScratchFolder folder;
   copy(sourcePath("tests/fixtures/campaign-format-1"), folder / "o",
        std::filesystem::copy_options::recursive);

@@ -24,6 +24,47 @@ TEST_CASE("run lists a file's commands, and runs one at any size", "[cli]") {
   CHECK(shell(folder, "cfgsmith run sketch.als --command SomethingReturns").status == 1);
 }
 
+TEST_CASE("run says whether an answer is as expected, and which sizes it proved", "[cli]") {
+  const ScratchFolder folder;
+  copy(sourcePath("tests/fixtures/sketch.als"), folder.path());
+  writeFile(folder / "m.als", R"(open sketch
+    check SomethingReturns for 3 expect 0
+    check OneReturn for 3 expect 0
+    run { cfgsmith/Valid && #Block > 2 && all b: Block | #b.~edges = 3 } for 36 Block)");
+  const CommandResult met = shell(folder, "cfgsmith run m.als --command 0");
+  CHECK((met.status == 1 && contains(met.err, "in line with 'expect 0'")));
+  CHECK(contains(shell(folder, "cfgsmith run m.als --command 1").err, "CONTRARY to 'expect 0'"));
+  CHECK(shell(folder, "cfgsmith run m.als --command 0 --expect").status == 0);
+  CHECK(shell(folder, "cfgsmith run m.als --command 1 --expect").status == 1);
+  const CommandResult late = shell(folder, "cfgsmith run m.als --command 2 --expect --time 2s");
+  CHECK((late.status == 3 && contains(late.err, "Proved: there is no such graph of 1")));
+}
+
+TEST_CASE("check evaluates a user's predicate and a user's rules", "[cli]") {
+  const ScratchFolder folder;
+  writeFile(folder / "fork", toJson(graphOf("e:a,b a: b:")));
+  writeFile(folder / "wide", toJson(graphOf("e:m,m,m,m,m,m,m,m,m,a/Wm a:m m:")));
+  const auto fork =
+      summary(folder, "cfgsmith check --json fork --where 'some b: Block | #b.branch = 2'", 0);
+  CHECK((fork["valid"] == false && fork["holds"] == true && fork["witness"]["b"] == 0));
+  CHECK(summary(folder, "cfgsmith check --json wide --where 'some LoopHeader'", 1)["holds"] ==
+        false);
+  CHECK(shell(folder, "cfgsmith check wide --where '#EntryBlock.branch.elems = 2'").status == 0);
+
+  copy(sourcePath("tests/fixtures/sketch.als"), folder.path());
+  writeFile(folder / "m.als",
+            "open sketch\npred Valid { Plain\n#Block < 9 }\nfact { no a: Block | #a.branch > 9 }");
+  CHECK(summary(folder, "cfgsmith check --json --model m.als fork", 0)["valid"] == true);
+  CHECK(summary(folder, "cfgsmith check --json --model m.als wide", 1)["broken"] ==
+        nlohmann::json::array({"Plain", "the fact on line 4"}));
+  CHECK(shell(folder, "cfgsmith check --model sketch.als --where Tidy fork").status == 0);
+  CHECK(shell(folder, "cfgsmith check --model sketch.als --command SomethingReturns fork").status ==
+        0);
+  CHECK(shell(folder, "cfgsmith check --model sketch.als --command OneReturn fork").status == 1);
+  CHECK(
+      contains(shell(folder, "cfgsmith check --model sketch.als fork").err, "no predicate Valid"));
+}
+
 TEST_CASE("trace labels each block with its iterations", "[cli]") {
   const ScratchFolder folder;
   writeFile(folder / "g", toJson(graphOf("e:h h:c/Lm,c c:h,m m:")));

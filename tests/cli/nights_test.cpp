@@ -163,9 +163,9 @@ TEST_CASE("A baseline in format 1 still accounts for its bugs", "[nights][driver
 }
 
 TEST_CASE("An upgraded driver fixes bugs, and a downgrade brings them back",
-          "[nights][driver][external][slow]") {
+          "[nights][driver][slow][CFGSMITH_NEW_LAVAPIPE]") {
   const auto newer = optionalSetting("CFGSMITH_NEW_LAVAPIPE");
-  if (!newer) return;
+  REQUIRE(newer);
   const ScratchFolder folder;
   const std::string older = " --target " + lavapipeTarget() + " ";
   summary(folder, night("", 1, older), 1);

@@ -186,9 +186,9 @@ TEST_CASE("Distilling keeps what is rare: real shaders, other sizes, and the lar
   CHECK(std::ranges::count_if(kept, [&](std::size_t index) { return index >= pool; }) == 8);
 }
 
-TEST_CASE("Exported tests pass under Amber", "[corpus]") {
+TEST_CASE("Exported tests pass under Amber", "[corpus][CFGSMITH_AMBER]") {
   const auto amber = optionalSetting("CFGSMITH_AMBER");
-  if (!amber) return;
+  REQUIRE(amber);
   const ScratchFolder folder;
   const CommandResult result =
       shell(folder, kPool + "12 | cfgsmith corpus export - --out o && VK_ICD_FILENAMES=" +

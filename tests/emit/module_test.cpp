@@ -71,9 +71,9 @@ TEST_CASE("Every mix of features gives a valid module that computes its expected
   REQUIRE(executed > 1200);
 }
 
-TEST_CASE("The newest spirv-val accepts every mix of features", "[emit][external]") {
+TEST_CASE("The newest spirv-val accepts every mix of features", "[emit][CFGSMITH_NEW_SPIRV_VAL]") {
   const auto validator = optionalSetting("CFGSMITH_NEW_SPIRV_VAL");
-  if (!validator) return;
+  REQUIRE(validator);
   Worker worker("spirv-val:" + *validator, workerSetup());
   Random random(15);
   for (int round = 0; round < 1000; ++round) {

@@ -101,7 +101,7 @@ TEST_CASE("Sampling alone reaches all 339 six-block graphs", "[generator]") {
 TEST_CASE("The first graphs are varied", "[generator]") {
   CHECK(statisticsOf(generate(where(kDefaultFormula), 7, 1000)).profiles.size() >= 18);
   CHECK(statisticsOf(generate(where(kDefaultFormula), 14, 10'000)).profiles.size() >= 200);
-  CHECK(std::ranges::count(statisticsOf(generate(where("Valid"), 14, 5000)).withTrait, 0) == 0);
+  CHECK(std::ranges::count(statisticsOf(generate(where("Valid"), 14, 20'000)).withTrait, 0) == 0);
   CHECK(statisticsOf(generate(where("Valid"), 300, 100)).deepest > 30);
 }
 

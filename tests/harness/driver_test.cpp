@@ -38,15 +38,14 @@ TEST_CASE("Every feature runs on lavapipe", "[harness][driver]") {
   requireEveryFeaturePasses(lavapipeTarget(), kWithoutLoops, 1);
 }
 
-TEST_CASE("Every feature runs on the newest lavapipe", "[harness][driver][external]") {
-  if (const auto manifest = optionalSetting("CFGSMITH_NEW_LAVAPIPE"))
-    requireEveryFeaturePasses("vulkan:" + *manifest, kOrdinary, 0);
+TEST_CASE("Every feature runs on the newest lavapipe", "[harness][driver][CFGSMITH_NEW_LAVAPIPE]") {
+  requireEveryFeaturePasses("vulkan:" + optionalSetting("CFGSMITH_NEW_LAVAPIPE").value(), kOrdinary,
+                            0);
 }
 
 TEST_CASE("Every feature that AmberScript can express passes under Amber",
-          "[harness][driver][external]") {
-  if (const auto amber = optionalSetting("CFGSMITH_AMBER"))
-    requireEveryFeaturePasses("amber:" + *amber, kWithoutLoops, 3);
+          "[harness][driver][CFGSMITH_AMBER]") {
+  requireEveryFeaturePasses("amber:" + optionalSetting("CFGSMITH_AMBER").value(), kWithoutLoops, 3);
 }
 
 TEST_CASE("A driver that only pretends to have a device is never judged by its results",

@@ -139,7 +139,8 @@ TEST_CASE("Tint's complaints about one mistake have one signature", "[harness]")
                             "values but expects # values"});
 }
 
-TEST_CASE("A validator's library judges as its program does", "[harness][external]") {
+TEST_CASE("A validator's library judges as its program does",
+          "[harness][CFGSMITH_NEW_SPIRV_LIBRARY][CFGSMITH_NEW_SPIRV_VAL]") {
   const ScratchFolder folder;
   writeFile(folder / "text.so", "no library");
   CHECK(contains(openTargets({"spirv-val:" + (folder / "text.so").string()}, workerSetup())[0]
@@ -147,7 +148,7 @@ TEST_CASE("A validator's library judges as its program does", "[harness][externa
                  "text.so"));
   const auto program = optionalSetting("CFGSMITH_NEW_SPIRV_VAL");
   const auto library = optionalSetting("CFGSMITH_NEW_SPIRV_LIBRARY");
-  if (!program || !library) return;
+  REQUIRE((program && library));
   Worker started("spirv-val:" + *program, workerSetup());
   Worker loaded("spirv-val:" + *library, workerSetup());
   Random random(24);
