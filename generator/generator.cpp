@@ -13,8 +13,7 @@ Generator::Generator(BlockId size, Constraint constraint, const Search& search)
     : judge_(size, std::move(constraint)),
       random_(search.seed, size),
       sampler_(size, styleFor(judge_.constraint())),
-      seen_(search.all ? ~std::size_t{0} : SeenSet::kExactLimit),
-      searchesWithoutProof_(!search.all) {
+      seen_(search.all ? ~std::size_t{0} : SeenSet::kExactLimit) {
   if (judge_.constraint().isContradictory()) {
     proofs_.emplace_back();
   } else {
@@ -69,7 +68,7 @@ Generator::State Generator::state() const {
     }
     proofPossible |= std::ranges::count(methods, Method::State::Searching, &Method::state) > 0;
   }
-  const bool hopeful = searchesWithoutProof_ && spent_ - spentAtLastGraph_ < kPatience;
+  const bool hopeful = scheduler_.hasWork() && spent_ - spentAtLastGraph_ < kPatience;
   return proofPossible || hopeful ? State::Searching : State::Stuck;
 }
 

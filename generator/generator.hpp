@@ -48,7 +48,6 @@ class Generator {
   Scheduler scheduler_;
   // In each of these, the methods together cover the constraint.
   std::vector<std::vector<const Method*>> proofs_;
-  bool searchesWithoutProof_;
   Work spent_ = 0;
   Work spentAtLastGraph_ = 0;
 };

@@ -38,7 +38,7 @@ std::size_t Judge::batchSize() const {
   return std::clamp<std::size_t>((constraint_.formula ? 512 : 6144) / size_, 1, 256);
 }
 
-const Simulator* Judge::simulator(std::size_t& work) const {
+const Simulator* Judge::simulator() const {
   std::call_once(compiled_, [&] {
     if (size_ > kLargestSimulated || constraint_.maxSuccessors > kWidestSimulated) return;
     // Either limit leaves the slower way, which gives the same answers.
@@ -46,7 +46,6 @@ const Simulator* Judge::simulator(std::size_t& work) const {
       simulator_ = std::make_unique<Simulator>(
           size_, constraint_.maxSuccessors,
           [&](Encoding& any) { return constraint_.formula->filter(any); });
-      work += simulator_->gateCount() / 10;
     } catch (const CircuitTooLarge&) {
       simulator_.reset();
     } catch (const InputError&) {
@@ -64,7 +63,7 @@ std::size_t Judge::select(std::span<const Graph> candidates,
   std::vector<Graph> graphs;
   const auto applyFormula = [&] {
     const alloy::Formula& formula = *constraint_.formula;
-    const Simulator* compiled = graphs.size() < kFewestSimulated ? nullptr : simulator(work);
+    const Simulator* compiled = graphs.size() < kFewestSimulated ? nullptr : simulator();
     const Simulator::Lanes passed =
         compiled != nullptr ? compiled->run(graphs) : ~Simulator::Lanes();
     const bool decided = compiled != nullptr && formula.unrollsAt(size_);

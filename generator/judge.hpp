@@ -36,7 +36,7 @@ class Judge {
                      const std::function<void(std::size_t, Found)>& accept) const;
 
  private:
-  [[nodiscard]] const Simulator* simulator(std::size_t& work) const;
+  [[nodiscard]] const Simulator* simulator() const;
 
   BlockId size_;
   Constraint constraint_;

@@ -6,7 +6,9 @@ namespace cfgsmith {
 
 std::unique_ptr<PinnedGraphs> PinnedGraphs::of(const Constraint& constraint, BlockId size) {
   constexpr std::size_t kManyVariables = 6;
-  if (!constraint.formula) return nullptr;
+  constexpr std::size_t kMostChoices = 4'000'000;
+  const std::size_t choices = std::size_t{size} * size * (constraint.maxSuccessors + 2);
+  if (!constraint.formula || choices > kMostChoices) return nullptr;
   alloy::Pins pins(*constraint.formula);
   if (pins.variables.size() < std::min<std::size_t>(size, kManyVariables)) return nullptr;
   return std::make_unique<PinnedGraphs>(constraint, size, std::move(pins));
@@ -45,6 +47,12 @@ void PinnedGraphs::judgeNext(const Deadline& deadline) {
   std::vector<Bit> differences = graph_->spelling(graph);
   for (Bit& bit : differences) bit = !bit;
   solver_.requireAny(differences);
+  // Pins that leave the branches open leave too many graphs to list.
+  constexpr std::size_t kMostRewired = 64;
+  if (!first_) first_ = graph;
+  const bool rewired =
+      !std::ranges::equal(graph.blocks, first_->blocks, {}, &Block::succ, &Block::succ);
+  if (rewired && ++rewired_ > kMostRewired) state = State::GaveUp;
   if (!constraint_.builtInsSatisfiedBy(graph)) return;
 
   Found candidate = Found::of(graph);

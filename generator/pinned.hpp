@@ -23,6 +23,8 @@ class PinnedGraphs : public Method {
   Circuit circuit_;
   SatSolver solver_{circuit_, 0};
   std::optional<GraphVariables> graph_;
+  std::optional<Graph> first_;
+  std::size_t rewired_ = 0;
   Work judging_ = 0;
 };
 

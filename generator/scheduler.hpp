@@ -17,6 +17,10 @@ class Scheduler {
 
   // Runs a round, in parallel. Graphs reach `admit` in an order that threads do not change.
   Work round(const Method::Admit& admit, const Deadline& deadline);
+  [[nodiscard]] bool hasWork() const {
+    return std::ranges::any_of(
+        turns_, [](const Turn& turn) { return turn.method->state == Method::State::Searching; });
+  }
 
  private:
   struct Turn {

@@ -16,7 +16,6 @@ class Simulator {
 
   // At most kLanes canonical graphs, within the size and successors given. Thread-safe.
   [[nodiscard]] Lanes run(std::span<const Graph> graphs) const;
-  [[nodiscard]] std::size_t gateCount() const { return circuit_.gates().size(); }
   [[nodiscard]] std::size_t stepCount() const { return steps_.size(); }
 
  private:

@@ -119,7 +119,7 @@ TEST_CASE("Graphs have exactly the size and rules asked for", "[generator]") {
     requireDistinctSolutions(where(kDefaultFormula), size, 10, {.engine = Engine::Z3});
 }
 
-TEST_CASE("When sampling starves, the solver takes over", "[generator]") {
+TEST_CASE("The solver finds what sampling cannot", "[generator]") {
   requireDistinctSolutions(
       where(
           "Valid && AllReachable && #exitBlocks = 1 && all b: Block - exitBlocks | #b.branch = 4"),
@@ -139,6 +139,39 @@ TEST_CASE("The output depends on the seed, not on the threads", "[generator]") {
     CHECK(sameForAnyThreads);
     CHECK_FALSE(sameForAnySeed);
   }
+}
+
+TEST_CASE("Sampling and the solver together do not depend on the threads either", "[generator]") {
+  const Constraint rare = where(
+      "Valid && AllReachable && #LoopHeader = 2 && LoopHeader.continue in SwitchBlock && one "
+      "exitBlocks");
+  const auto run = [&](int threads) {
+    return tbb::task_arena(threads).execute([&] { return generate(rare, 9, 300); });
+  };
+  const bool same = run(1) == run(2);
+  CHECK(same);
+}
+
+TEST_CASE("Time goes by shares while nothing turns up, and then to what pays", "[generator]") {
+  struct Steady : Method {
+    explicit Steady(Work each) : perGraph(each) {}
+    Work step(Work allowance, const Deadline& /*deadline*/) override {
+      found.resize((spent + allowance) / perGraph - spent / perGraph);
+      spent += allowance;
+      return allowance;
+    }
+    Work perGraph;
+    Work spent = 0;
+  };
+  const auto ratio = [](Work firstPerGraph) {
+    Scheduler scheduler;
+    auto& first = static_cast<Steady&>(scheduler.add(std::make_unique<Steady>(firstPerGraph), 1));
+    auto& second = static_cast<Steady&>(scheduler.add(std::make_unique<Steady>(kAnyWork), 4));
+    for (int round = 0; round < 300; ++round) scheduler.round([](Found&) { return true; }, {});
+    return static_cast<double>(second.spent) / static_cast<double>(first.spent);
+  };
+  CHECK(std::abs(ratio(kAnyWork) - 4) < 0.2);
+  CHECK(ratio(100) < 0.1);
 }
 
 TEST_CASE("A full set of fingerprints still never admits a repeat", "[generator]") {
