@@ -148,8 +148,8 @@ std::vector<NearCopy> nearCopies(const Case& reduced, const Admissible& admissib
 std::optional<NearCopy> caseWith(const CaseTags& tags, const Case& reduced, bool withFeatures,
                                  BlockId leastBlocks, const Admissible& admissible,
                                  Random& random) {
-  constexpr int kGraphs = 4;
-  constexpr int kSeeds = 8;
+  constexpr int kGraphs = 32;
+  constexpr int kSeeds = 2;
   const Features wanted =
       tags.features().bits() | (withFeatures ? reduced.recipe.features.bits() : 0);
   for (int round = 0; round < kGraphs; ++round) {

@@ -114,6 +114,20 @@ class TriggerFinder {
     return reactions_[copy] == Reaction::Fails;
   }
 
+  // Copies that lack the same needed tags mostly fare alike, so a few of each kind come first.
+  [[nodiscard]] std::vector<std::size_t> copiesInTurn() const {
+    constexpr int kAlike = 3;
+    std::map<std::string, int> seen;
+    std::vector<int> rounds;
+    std::vector<std::size_t> order;
+    for (const NearCopy& copy : copies_) {
+      order.push_back(rounds.size());
+      rounds.push_back(seen[(needed_ - copy.tags).text()]++ / kAlike);
+    }
+    std::ranges::stable_sort(order, {}, [&](std::size_t index) { return rounds[index]; });
+    return order;
+  }
+
   template <class Weigh>
   void dropTags(Weigh weigh) {
     CaseTags kept;
@@ -121,7 +135,8 @@ class TriggerFinder {
       std::optional<CaseTags> commonGain;
       CaseTags keptByAny;
       int tries = 0;
-      for (std::size_t index = 0; index < copies_.size() && tag.within(needed_); ++index) {
+      for (const std::size_t index : copiesInTurn()) {
+        if (!tag.within(needed_)) break;
         const NearCopy& copy = copies_[index];
         const CaseTags gained = copy.tags - present_;
         // It would pass for lack of a tag that has proved to be needed.
