@@ -207,8 +207,10 @@ std::vector<Declaration> ExpressionParser::declarations() {
     do {
       declaration.names.push_back(tokens_.name());
     } while (tokens_.accept(","));
-    tokens_.expect(":");
+    const bool defined = tokens_.accept("=");
+    if (!defined) tokens_.expect(":");
     bound(declaration);
+    if (defined) declaration.multiplicity = "=";
   } while (tokens_.accept(",") && !tokens_.at("}"));
   return result;
 }

@@ -108,10 +108,12 @@ void Hierarchy::declareParameters(OpenedModule& module, TermBuilder& terms) {
     argument.exactByImport |= parameter.exact;
     if (module.path != "util/ordering") continue;
     const Sorts sorts = argument.term->type[0];
-    const Term* before =
-        terms.make({Op::Helper, 2, static_cast<std::int64_t>(helperCount++), {}, {sorts, sorts}});
-    module.names.parameters["before"] = before;
-    orderings.push_back({&argument, before});
+    const auto declare = [&](const char* name) {
+      const auto helper = static_cast<std::int64_t>(helperCount++);
+      return module.names.parameters[name] =
+                 terms.make({Op::Helper, 2, helper, {}, {sorts, sorts}});
+    };
+    orderings.push_back({&argument, declare("before"), declare("step")});
   }
 }
 
@@ -160,6 +162,10 @@ Terms Hierarchy::facts(Resolver& resolver) const {
     }
     if (signature.isAbstract && !node.children.empty()) {
       result.push_back(terms.apply("in", {node.term, covered}, place));
+    }
+    if (signature.equalsParents) {
+      for (const Node* parent : node.parents)
+        result.push_back(terms.apply("in", {parent->term, node.term}, place));
     }
     if (signature.fact)
       result.push_back(resolver.signatureFact(signature, node.fields, *node.names));

@@ -29,6 +29,7 @@ struct Hierarchy {
   struct Ordering {
     const Node* ordered;
     const Term* before;
+    const Term* next;
   };
 
   // Gives the modules their names for helpers and parameters. Throws an InputError.

@@ -23,6 +23,9 @@ const Module& standardLibrary() {
     fun prevs[s: set Int]: set Int { { b: Int | some a: s | a > b } }
     fun min[s: set Int]: lone Int { { a: s | no b: s | b < a } }
     fun max[s: set Int]: lone Int { { a: s | no b: s | b > a } }
+    fun min: one Int { Int - Int.next }
+    fun max: one Int { Int - Int.prev }
+    fun signum[a: Int]: Int { pos[a] => 1 else neg[a] => -1 else 0 }
     fun smaller[a, b: Int]: Int { a < b => int[a] else int[b] }
     fun larger[a, b: Int]: Int { a > b => int[a] else int[b] }
 
@@ -51,7 +54,7 @@ const Module& standardLibrary() {
       s + t.shifted[no s => 0 else plus[s.lastIdx, 1]]
     }
     fun delete[s: Int -> univ, at: Int]: Int -> univ {
-      (at.nexts <: s).shifted[-1] + (at.prevs <: s)
+      next.(at.nexts <: s) + (at.prevs <: s)
     }
     fun insert[s: Int -> univ, at: Int, x: univ]: Int -> univ {
       ((at + at.nexts) <: s).shifted[1] + ((at & seq/Int) -> x) + (at.prevs <: s)
@@ -92,15 +95,14 @@ std::string_view librarySource(std::string_view path) {
   if (path == "util/ordering") {
     return R"(
       module util/ordering[exactly elem]
-      fact { no before & ~before && before.before in before && elem -> elem in before + ~before + iden }
-      fun next: elem -> elem { before - before.before }
-      fun prev: elem -> elem { ~(this/next) }
+      fun next: elem -> elem { step }
+      fun prev: elem -> elem { ~step }
       fun nexts[s: set elem]: set elem { s.before }
       fun prevs[s: set elem]: set elem { before.s }
       fun min[s: set elem]: lone elem { s - s.before }
       fun max[s: set elem]: lone elem { s - before.s }
-      fun first: one elem { this/min[elem] }
-      fun last: one elem { this/max[elem] }
+      fun first: one elem { elem - elem.step }
+      fun last: one elem { elem - step.elem }
       pred lt[a, b: elem] { a in before.b }
       pred gt[a, b: elem] { a in b.before }
       pred lte[a, b: elem] { a in before.b || a = b }

@@ -9,7 +9,7 @@ const Module& standardLibrary();
 // util/relation.
 const Module& relationLibrary();
 // The text of a module of util/ that has signatures or parameters; empty for any other path.
-// util/ordering expects to be given `before`, a relation on its parameter.
+// util/ordering expects to be given `before` and `step`: the order, and its neighbours.
 std::string_view librarySource(std::string_view path);
 
 }  // namespace cfgsmith::alloy

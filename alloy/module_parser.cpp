@@ -89,13 +89,15 @@ class ModuleParser {
       const Place place = tokens_.place();
       names.emplace_back(place, tokens_.name());
     } while (tokens_.accept(","));
-    if (tokens_.atAny({"extends", "in"})) {
-      result.isSubset = tokens_.take() == "in";
+    if (tokens_.atAny({"extends", "in", "="})) {
+      result.equalsParents = tokens_.at("=");
+      result.isSubset = tokens_.take() != "extends";
       do {
         result.parents.push_back(tokens_.name());
       } while (result.isSubset && tokens_.accept("+"));
     }
     tokens_.expect("{");
+    tokens_.accept(",");
     if (!tokens_.at("}")) result.fields = expressions_.declarations();
     tokens_.expect("}");
     if (tokens_.at("{")) result.fact = expressions_.block();

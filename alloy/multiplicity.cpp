@@ -36,6 +36,8 @@ struct MultiplicityWriter {
       const Term* used = column(value, true);
       const Term* before = terms.make(Op::Earlier, 2, {terms.make(Op::Indices, 1)});
       demands.push_back(terms.apply("in", {joined(before, used, false), used}, place));
+    } else if (bound.multiplicity == "=") {
+      demands.push_back(terms.apply("in", {bound.all, value}, place));
     } else if (!bound.multiplicity.empty() && bound.multiplicity != "set") {
       demands.push_back(terms.apply(bound.multiplicity, {value}, place));
     }

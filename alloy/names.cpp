@@ -26,9 +26,11 @@ std::vector<Visible> visibleFrom(const Namespace& from) {
   std::vector<Visible> visible{{"this", &from, 0}};
   for (std::size_t next = 0; next < visible.size(); ++next) {
     for (const auto& [alias, opened] : visible[next].names->opened) {
-      if (std::ranges::count(visible, opened, &Visible::names) == 0) {
-        visible.push_back({alias, opened, visible[next].distance + 1});
-      }
+      const Visible seen{alias, opened, visible[next].distance + 1};
+      const auto same = [&](const Visible& other) {
+        return other.names == seen.names && other.alias == seen.alias;
+      };
+      if (std::ranges::none_of(visible, same)) visible.push_back(seen);
     }
   }
   for (const char* alias : {"seq", "integer"}) visible.push_back({alias, &standardNames(), ~0U});

@@ -14,6 +14,10 @@ struct Pins {
   // Those that speak of nothing but these and the edges, and follow no path.
   Terms conjuncts;
 
+  // Graphs of this size in any numbering, less the branches that `branch = ...` rules out; none if
+  // that leaves too many choices for one circuit.
+  [[nodiscard]] std::optional<Space> space(const Formula& formula, BlockId size,
+                                           std::size_t maxSuccessors) const;
   // The conjuncts, where the i-th variable is block i. There must be enough blocks.
   [[nodiscard]] Bit encode(const Formula& formula, GraphVariables& graph) const;
 };

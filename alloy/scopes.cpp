@@ -13,7 +13,7 @@ constexpr std::size_t kMaxHelperAtoms = 1000;
 bool isOfIntegers(const Scope& scope) { return scope.name == "Int" || scope.name == "int"; }
 
 Bounds boundsOf(const Command& command) {
-  constexpr std::int64_t kMaxBitWidth = 10;
+  constexpr std::int64_t kMaxBitWidth = 16;
   Bounds bounds;
   std::optional<std::int64_t> length;
   std::int64_t overall = bounds.sequenceLength;
@@ -57,6 +57,9 @@ class SignatureSizes {
           std::ranges::any_of(hierarchy.nodes, [&](const Node& node) { return balance(node); })) {
       }
     } while (inherit(hierarchy, overall, command.place));
+    for (const Node& node : hierarchy.nodes) {
+      if (!node.signature->isSubset && node.parents.empty()) makeRoom(node);
+    }
   }
 
   std::map<const Node*, std::int64_t> of;
@@ -81,9 +84,17 @@ class SignatureSizes {
     if (scope.exact) exact.insert(&node);
   }
 
+  // A scope grows to hold the atoms that the signature must have. Returns how many those are.
+  std::int64_t makeRoom(const Node& node) {
+    std::int64_t least = 0;
+    for (const Node* child : node.children) least += makeRoom(*child);
+    of[&node] = std::max(of[&node], least);
+    return exact.contains(&node) ? of[&node] : least;
+  }
+
   // An abstract signature is the sum of its children, which settles one unknown scope among them.
   bool balance(const Node& node) {
-    if (!node.ownsAtoms() || !node.signature->isAbstract || node.children.empty()) return false;
+    if (!node.signature->isAbstract || node.children.empty()) return false;
     std::vector<const Node*> unknown;
     std::int64_t sum = 0;
     if (!of.contains(&node)) unknown.push_back(&node);
@@ -151,8 +162,7 @@ struct HelperLayout {
       sure.insert(sure.end(), certain[child].begin(), certain[child].end());
     }
     const Term* spare = apply("-", {node.term, terms.make(Op::Union, 1, sure)});
-    std::int64_t& size = sizes.of[&node];
-    size = std::max(size, std::ssize(sure));
+    const std::int64_t size = sizes.of[&node];
     const Term* possible = none;
     if (sizes.exact.contains(&node)) {
       std::ranges::copy(newAtoms(node, size - std::ssize(sure)), std::back_inserter(sure));
@@ -180,7 +190,8 @@ struct HelperLayout {
   void limit(const Node& node) {
     const bool exact = sizes.exact.contains(&node);
     if (node.signature->isSubset || node.parents.empty()) return;
-    if (node.ownsAtoms() ? exact : !exact && !sizes.stated.contains(&node)) return;
+    const bool binds = sizes.stated.contains(&node) || sizes.of[&node] < sizes.of[node.parents[0]];
+    if (exact ? node.ownsAtoms() : !binds) return;
     const Term* size = terms.make(Op::Number, 1, {}, sizes.of[&node]);
     demands.push_back(apply(exact ? "=" : "<=", {apply("#", {node.term}), size}));
   }
@@ -189,15 +200,26 @@ struct HelperLayout {
     const Node& node = *ordering.ordered;
     const auto hasOwn = [&](const Node* child) { return !certain[child].empty(); };
     const Term* nothing = terms.make(Op::Union, 2);
+    const Term* before = ordering.before;
+    demands.push_back(apply("some", {node.term}));
     if (node.signature->isEnum ||
         (node.ownsAtoms() && std::ranges::none_of(node.children, hasOwn))) {
-      rangeOf(ordering.before) = {terms.make(Op::Earlier, 2, {node.term}), nothing};
+      const Terms& atoms = certain[&node];
+      Terms steps;
+      for (std::size_t to = 1; to < atoms.size(); ++to)
+        steps.push_back(apply("->", {atoms[to - 1], atoms[to]}));
+      rangeOf(before) = {terms.make(Op::Earlier, 2, {node.term}), nothing};
+      rangeOf(ordering.next) = {terms.make(Op::Union, 2, steps), nothing};
       return;
     }
-    rangeOf(ordering.before) = {nothing, apply("->", {node.term, node.term})};
-    const Term* skips = apply(".", {ordering.before, ordering.before});
-    helpers.shown.emplace_back(node.signature->name + "/next",
-                               apply("-", {ordering.before, skips}));
+    const Term* pairs =
+        apply("-", {apply("->", {node.term, node.term}), terms.make(Op::Identity, 2, {node.term})});
+    const Term* skips = apply(".", {before, before});
+    rangeOf(before) = {nothing, pairs};
+    rangeOf(ordering.next) = {apply("-", {before, skips}), nothing};
+    demands.push_back(apply("in", {skips, before}));
+    demands.push_back(apply("=", {apply("-", {pairs, before}), apply("~", {before})}));
+    helpers.shown.emplace_back(node.signature->name + "/next", ordering.next);
   }
 };
 

@@ -80,7 +80,7 @@ struct Expression {
 struct Declaration {
   std::vector<std::string> names;
   bool disjoint = false;
-  std::string multiplicity;  // "one", "set", "seq", ..., or empty.
+  std::string multiplicity;  // "one", "set", "seq", ..., "=" for all of it, or empty.
   Expression bound;
   bool disjointValues = false;  // `disj` after the colon.
 };
@@ -102,6 +102,7 @@ struct Signature {
   std::string multiplicity;
   std::vector<std::string> parents;  // Only a subset has more than one.
   bool isSubset = false;
+  bool equalsParents = false;
   bool isEnum = false;
   std::vector<Declaration> fields;
   std::optional<Expression> fact;

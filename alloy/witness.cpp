@@ -45,11 +45,13 @@ class WitnessSearch {
   std::string describe() {
     auto object = nlohmann::ordered_json::object();
     for (const Shown& shown : solver_ ? shown_ : shownValues()) {
-      auto tuples = nlohmann::json::array();
-      shown.value.forEach([&](Tuple tuple, Bit present) {
-        if (!solver_ || solver_->value(present)) tuples.push_back(describe(tuple, shown.arity));
+      std::vector<Tuple> present;
+      shown.value.forEach([&](Tuple tuple, Bit bit) {
+        if (!solver_ || solver_->value(bit)) present.push_back(renumbered(tuple, shown.arity));
       });
-      std::sort(tuples.begin(), tuples.end());
+      std::ranges::sort(present);
+      auto tuples = nlohmann::json::array();
+      for (const Tuple tuple : present) tuples.push_back(describe(tuple, shown.arity));
       std::string name = shown.name;
       while (object.contains(name)) name += '\'';
       object[name] = shown.isAtom ? tuples.at(0) : tuples;
@@ -112,6 +114,13 @@ class WitnessSearch {
     return values;
   }
 
+  [[nodiscard]] Tuple renumbered(Tuple tuple, unsigned arity) const {
+    if (arity == 0) return 0;
+    const auto atom = static_cast<BlockId>(lastAtom(tuple));
+    return concatenated(renumbered(tuple >> kAtomBits, arity - 1),
+                        atom < kMaxBlocks ? world_.block(atom) : atom);
+  }
+
   [[nodiscard]] nlohmann::json describe(Tuple tuple, unsigned arity) const {
     if (arity > 1) {
       auto columns = nlohmann::json::array();
@@ -120,7 +129,7 @@ class WitnessSearch {
     }
     const auto atom = static_cast<std::uint32_t>(tuple);
     if (isInteger(atom)) return integerValue(atom);
-    if (atom < kMaxBlocks) return world_.block(atom);
+    if (atom < kMaxBlocks) return atom;
     return formula_.helpers->atomNames[atom - kFirstHelperAtom];
   }
 

@@ -19,6 +19,13 @@ Options& Options::text(const std::string& name, std::string& target, const std::
   return *this;
 }
 
+Options& Options::text(const std::string& name, std::optional<std::string>& target,
+                       const std::string& help) {
+  app_.add_option_function<std::string>(
+      name, [&target](const std::string& given) { target = given; }, help);
+  return *this;
+}
+
 Options& Options::texts(const std::string& name, std::vector<std::string>& target,
                         const std::string& help) {
   // An option that took several values would swallow the positional arguments after it.

@@ -37,6 +37,8 @@ class Options {
   // A name without dashes is a positional argument. Targets must outlive parsing.
   Options& flag(const std::string& name, bool& target, const std::string& help);
   Options& text(const std::string& name, std::string& target, const std::string& help);
+  Options& text(const std::string& name, std::optional<std::string>& target,
+                const std::string& help);
   Options& texts(const std::string& name, std::vector<std::string>& target,
                  const std::string& help);
   Options& choice(const std::string& name, std::string& target,

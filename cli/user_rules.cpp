@@ -3,15 +3,19 @@
 namespace cfgsmith::cli {
 namespace {
 
-// A given graph is judged whole, whatever length of sequence the scope allows.
+// A given graph is judged whole, whatever length of sequence the scope allows. With `roomy`, a
+// sequence can also hold every block, and `Int` their number.
 const alloy::Formula& fitted(const alloy::Formula& formula, const Graph& graph,
-                             std::optional<alloy::Formula>& widened) {
+                             std::optional<alloy::Formula>& widened, bool roomy = false) {
   const auto width = [](const Block& block) {
     return static_cast<std::uint32_t>(block.succ.size());
   };
   const std::uint32_t widest = width(*std::ranges::max_element(graph.blocks, {}, width));
-  if (widest <= formula.bounds.sequenceLength) return formula;
-  widened.emplace(formula).bounds.sequenceLength = widest;
+  const std::uint32_t most = std::max(widest, roomy ? graph.size() : 0);
+  if (most <= formula.bounds.sequenceLength) return formula;
+  alloy::Bounds& bounds = widened.emplace(formula).bounds;
+  bounds.sequenceLength = std::max(bounds.sequenceLength, formula.root->chooses ? most : widest);
+  bounds.bitWidth = std::max(bounds.bitWidth, static_cast<unsigned>(std::bit_width(most)) + 1);
   return *widened;
 }
 
@@ -33,16 +37,16 @@ void UserRules::declare(Options& options) {
 void UserRules::load(const RuleSet& builtIn) {
   if (modelPath_.empty()) {
     if (!command_.empty()) throw InputError("--command needs --model");
-    if (!where_.empty()) sought_ = builtInFormula(where_, builtIn);
+    if (where_.has_value()) sought_ = builtInFormula(*where_, builtIn);
     return;
   }
   alloy::ModelFile model(modelPath_);
   alloy::Command command = command_.empty() ? model.defaultCommand() : model.command(command_);
-  if (!where_.empty()) {
+  if (where_.has_value()) {
     command.isCheck = false;
-    command.body = alloy::parseFormula(where_, "--where");
+    command.body = alloy::parseFormula(*where_, "--where");
   }
-  if (!where_.empty() || !command_.empty()) sought_ = model.sought(command);
+  if (where_.has_value() || !command_.empty()) sought_ = model.sought(command);
   seeksCounterexample_ = command.isCheck;
   if (!model.defines("Valid")) {
     if (sought_) return;
@@ -80,7 +84,7 @@ PredicateSet UserRules::unmet(const Graph& graph, PredicateSet builtIn) const {
 std::optional<UserRules::Outcome> UserRules::ask(const Graph& graph) const {
   if (!sought_) return std::nullopt;
   std::optional<alloy::Formula> widened;
-  const alloy::Formula& formula = fitted(*sought_, graph, widened);
+  const alloy::Formula& formula = fitted(*sought_, graph, widened, command_.empty());
   const bool found = alloy::holdsFor(formula, graph);
   const std::string witness = found ? alloy::witnessFor(formula, graph).value() : "";
   return Outcome{found != seeksCounterexample_, witness == "{}" ? "" : witness};

@@ -26,7 +26,7 @@ class UserRules {
   [[nodiscard]] std::optional<Outcome> ask(const Graph& graph) const;
 
  private:
-  std::string where_;
+  std::optional<std::string> where_;
   std::string modelPath_;
   std::string command_;
   std::optional<alloy::Formula> valid_;

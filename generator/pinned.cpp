@@ -6,9 +6,7 @@ namespace cfgsmith {
 
 std::unique_ptr<PinnedGraphs> PinnedGraphs::of(const Constraint& constraint, BlockId size) {
   constexpr std::size_t kManyVariables = 6;
-  constexpr std::size_t kMostChoices = 4'000'000;
-  const std::size_t choices = std::size_t{size} * size * (constraint.maxSuccessors + 2);
-  if (!constraint.formula || choices > kMostChoices) return nullptr;
+  if (!constraint.formula) return nullptr;
   alloy::Pins pins(*constraint.formula);
   if (pins.variables.size() < std::min<std::size_t>(size, kManyVariables)) return nullptr;
   return std::make_unique<PinnedGraphs>(constraint, size, std::move(pins));
@@ -24,7 +22,9 @@ Work PinnedGraphs::step(Work allowance, const Deadline& deadline) {
   const auto spent = [&] { return solver_.work() + judging_ - before; };
   try {
     if (!graph_) {
-      graph_.emplace(circuit_, Space::unordered(size_, constraint_.maxSuccessors));
+      const auto space = pins_.space(*constraint_.formula, size_, constraint_.maxSuccessors);
+      if (!space) throw CircuitTooLarge();
+      graph_.emplace(circuit_, *space);
       solver_.require(graph_->wellFormed() && pins_.encode(*constraint_.formula, *graph_));
       // Where the pins leave one graph, this step is to prove it.
       judgeNext(deadline);

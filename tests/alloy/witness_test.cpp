@@ -116,6 +116,39 @@ TEST_CASE("Helpers that Alloy would refuse are refused with their place", "[allo
   CHECK(contains(error("one sig A, B { f: Block } fact { some f }"), "f has several meanings"));
 }
 
+TEST_CASE("Scopes and declarations mean what they do in Alloy", "[alloy]") {
+  for (const char* text :
+       {"one sig a, b, c, d extends Block {} run {}",
+        "run { #Block = 4 } for 3 but exactly 4 LoopHeader",
+        "run { #LoopHeader = 3 } for 3 Block, 2 HeaderBlock, exactly 3 LoopHeader",
+        "open util/ordering[S] sig S extends Block {} run { #S = 4 } for 3 but 4 S",
+        "open util/ordering[S] sig S { f: Block } run { first.f != last.f } for 2 but 300 S",
+        "open sketch as again run again/Tidy",
+        "run { max = 7 && min = -8 && signum[-3] = -1 && #(0 -> EntryBlock).delete[-1] = 1 }",
+        "open util/boolean run { Xor[True, Not[True]] = Or[False, True] && isFalse[Nand[True, "
+        "True]] }"}) {
+    INFO(text);
+    CHECK_FALSE(firstInstance(text).is_null());
+  }
+  for (const char* text : {"one sig a, b, c, d extends Block {} run { #Block > 4 }",
+                           "open util/ordering[S] sig S {} run {} for 3 but 0 S",
+                           "sig A = LoopHeader + SelectionHeader {} run { A != HeaderBlock }",
+                           "one sig A { , f = Block - EntryBlock } run { #A.f = #Block }",
+                           "one sig A { f = Block } run { A.f != Block }"}) {
+    INFO(text);
+    CHECK(firstInstance(text).is_null());
+  }
+}
+
+TEST_CASE("A pinned switch may be wide", "[alloy]") {
+  Graph graph = graphOf("e:m/Wm a:m m:");
+  graph[0].succ.resize(600, 1);
+  const std::string command = "run { pinned && cfgsmith/Valid } for 3 Block, ";
+  CHECK(graphFromJson(firstInstance(pinned(graph) + command + "600 seq, 11 int")) ==
+        canonical(graph));
+  CHECK(firstInstance(pinned(graph) + command + "599 seq, 11 int").is_null());
+}
+
 TEST_CASE("A pinned graph of any size is judged at once", "[alloy]") {
   Random random(22);
   for (const BlockId size : {1U, 5U, 12U, 40U, 40U, 40U, 70U}) {

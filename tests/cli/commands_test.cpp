@@ -49,6 +49,10 @@ TEST_CASE("check evaluates a user's predicate and a user's rules", "[cli]") {
   CHECK((fork["valid"] == false && fork["holds"] == true && fork["witness"]["b"] == 0));
   CHECK(summary(folder, "cfgsmith check --json wide --where 'some LoopHeader'", 1)["holds"] ==
         false);
+  CHECK(
+      shell(folder, "cfgsmith check wide --where 'some n: Int | n = #EntryBlock.branch'").status ==
+      0);
+  CHECK(shell(folder, "cfgsmith check wide --where ''").status == 2);
   CHECK(shell(folder, "cfgsmith check wide --where '#EntryBlock.branch.elems = 2'").status == 0);
 
   copy(sourcePath("tests/fixtures/sketch.als"), folder.path());
