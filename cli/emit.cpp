@@ -91,11 +91,12 @@ class Emit : public Subcommand {
       const PredicateSet rules = imported.shapeless() != nullptr
                                      ? PredicateSet()
                                      : RuleOptions().rules(imported.version).rules();
-      const Annotations marks{explain(graph, rules, imported.blockNames()),
-                              tests_.firstPath(imported),
-                              {},
-                              imported.violations(true),
-                              {imported.blockNames().begin(), imported.blockNames().end()}};
+      Annotations marks{explain(graph, rules, imported.blockNames()),
+                        tests_.firstPath(imported),
+                        {},
+                        imported.violations(true),
+                        {imported.blockNames().begin(), imported.blockNames().end()}};
+      if (imported.module) marks.endings = imported.function()->endings;
       return format_ == "dot" ? toDot(graph, marks) : toSvg(graph, marks);
     }
     if (!Inputs::hasGraph(imported)) return std::nullopt;

@@ -116,12 +116,17 @@ class Drawing {
     }
   }
 
+  [[nodiscard]] const BlockEnding* endingOf(BlockId id) const {
+    const auto found = annotations_.endings.find(id);
+    return found == annotations_.endings.end() ? nullptr : &found->second;
+  }
+
   void drawBlock(BlockId id) {
     const Block& block = graph_[id];
     const bool unreachable = rank_[id] == kNoBlock;
-    const std::string_view role = id == graph_.entry   ? " entry"
-                                  : block.succ.empty() ? " return"
-                                                       : "";
+    std::string role = id == graph_.entry ? " entry" : block.succ.empty() ? " return" : "";
+    if (const BlockEnding* const ending = endingOf(id); ending != nullptr && !ending->exit.empty())
+      role = fmt::format("{} {}", id == graph_.entry ? role : "", ending->exit);
     const auto& names = annotations_.blockNames;
     write("  b{} [label=\"{}{}{}\"{}{}];\n", id,
           names.empty() ? fmt::format("b{}", id) : inDotString(names[id]), role,
@@ -144,10 +149,12 @@ class Drawing {
 
   void drawEdges(BlockId id) {
     const Block& block = graph_[id];
+    const BlockEnding* const ending = endingOf(id);
     for (std::size_t slot = 0; slot < block.succ.size(); ++slot) {
       std::string label = block.succ.size() == 2 ? (slot == 0 ? "T" : "F") : "";
       if (block.kind == Kind::Switch || block.succ.size() > 2)
         label = slot == 0 ? "default" : fmt::format("case {}", slot);
+      if (ending != nullptr && slot < ending->cases.size()) label = ending->cases[slot];
       drawEdge(id, block.succ[slot], label, "solid",
                expected_.contains({id, block.succ[slot]}) ? kExpected : "black");
     }

@@ -14,6 +14,7 @@ struct Annotations {
   // For a function of a module.
   std::vector<Violation> violations;
   std::vector<std::string> blockNames;
+  std::map<BlockId, BlockEnding> endings;
 };
 
 // Constructs are nested boxes; merge edges are dashed, continue edges dotted, faults red.

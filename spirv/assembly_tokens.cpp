@@ -3,6 +3,7 @@
 #include <absl/strings/ascii.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <utility>
 
 namespace cfgsmith {
@@ -33,6 +34,13 @@ AssemblyToken::Type typeOfToken(std::string_view text) {
   if (absl::ascii_isdigit(text[digit])) return holdsOnly(digit, "+-.") ? Number : Stray;
   if (!holdsOnly(0, "_|")) return Stray;
   return text.size() > 2 && text.starts_with("Op") && absl::ascii_isupper(text[2]) ? Opcode : Word;
+}
+
+// `!0x100fd` may be an operand too, but hardly at the start of a line. An instruction's first word
+// has its length in the upper half.
+bool isFirstWord(std::string_view number) {
+  return number[0] == '!' &&
+         std::strtoull(std::string(number.substr(1)).c_str(), nullptr, 0) > 0xffff;
 }
 
 }  // namespace
@@ -69,6 +77,7 @@ void AssemblyTokens::pass(std::size_t length) {
 
 AssemblyToken AssemblyTokens::scan() {
   using enum AssemblyToken::Type;
+  const std::size_t earlierLine = line_;
   while (!rest_.empty() && (rest_[0] == ';' || separatesTokens(rest_[0])))
     pass(rest_[0] == ';' ? rest_.find('\n') : 1);
   AssemblyToken token{End, {}, line_, column_};
@@ -82,6 +91,7 @@ AssemblyToken AssemblyTokens::scan() {
                     return letter == ';' || separatesTokens(letter);
                   })};
     token.type = typeOfToken(token.text);
+    if (token.type == Number && line_ > earlierLine && isFirstWord(token.text)) token.type = Opcode;
   }
   pass(token.text.size());
   return token;

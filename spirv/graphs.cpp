@@ -35,6 +35,9 @@ class GraphReader {
                         {},
                         fmt::format("{} stands outside any block", describedOpcode(stray.op))});
     }
+    if (written_.blocks.empty() && written_.strays.empty())
+      function_.report(
+          {"FunctionsHaveBlocks", Shapeless, {}, "the function has no block, and is not imported"});
     for (here_ = 0; here_ < written_.blocks.size(); ++here_) readBlock(written_.blocks[here_].code);
     requireWellFormed(function_.graph);
     return std::move(function_);
@@ -44,13 +47,15 @@ class GraphReader {
   using enum Violation::Gravity;
 
   void addBlock(std::uint32_t label) {
-    if (!numbers_.emplace(label, function_.graph.size()).second) {
-      throw InputError("function {}: block {} is defined twice", function_.name,
-                       module_.nameOf(label));
-    }
+    here_ = function_.graph.size();
     function_.graph.blocks.emplace_back();
     function_.labels.push_back(label);
     function_.blockNames.push_back(module_.nameOf(label));
+    if (!numbers_.emplace(label, here_).second) {
+      report("LabelsAreUnique", Shapeless, "is defined twice");
+    } else if (module_.isDefinedTwice(label)) {
+      report("LabelsAreUnique", Malformed, "has an id that the module defines twice");
+    }
   }
 
   void report(std::string_view rule, Violation::Gravity gravity, std::string_view predicate) {
@@ -72,6 +77,8 @@ class GraphReader {
     const auto merge = std::ranges::find_if(code, isMerge, &Instruction::op);
     if (merge != code.end()) declare(*merge);
     if (end == code.end()) return reportNoTerminator(code);
+    if (!isBranch(end->op) && end->op != spv::OpReturn && end->op != spv::OpReturnValue)
+      function_.endings[here_].exit = opcodeName(end->op);
     for (const Instruction& late : std::span(end + 1, code.end())) {
       if (module_.isDebugInformation(late)) continue;
       report(isMerge(late.op) ? secondToLastRule(late.op) : "BlocksEndInOneTerminator", Shapeless,
@@ -92,6 +99,7 @@ class GraphReader {
     const auto last = std::find_if(code.rbegin(), code.rend(), [&](const Instruction& instruction) {
       return !module_.isDebugInformation(instruction);
     });
+    function_.endings[here_].exit = "?";
     if (last == code.rend() || !opcodeName(last->op).empty())
       return report("BlocksEndInOneTerminator", Shapeless, "has no terminator");
     // So does every terminator that an extension has added so far.
@@ -110,19 +118,27 @@ class GraphReader {
   void readSuccessors(const Instruction& terminator) {
     const auto& [op, operands] = terminator;
     Words labels;
+    std::vector<std::string> cases;
     if (op == spv::OpBranch) labels = {operands[0]};
     if (op == spv::OpBranchConditional) labels = {operands[1], operands[2]};
     if (op == spv::OpSwitch) {
       labels = {operands[1]};
-      for (const auto& [literal, label] : module_.casesOf(terminator)) labels.push_back(label);
+      cases = {"default"};
+      for (const auto& [literal, label] : module_.casesOf(terminator)) {
+        labels.push_back(label);
+        cases.push_back("case " + module_.literalText(terminator, literal));
+      }
     }
     if (labels.size() > kMaxSuccessors) {
       report("SwitchIsWithinTheLimit", Shapeless,
              fmt::format("has {} cases; the limit is {}", labels.size() - 1, kMaxSuccessors - 1));
       labels.resize(kMaxSuccessors);
     }
-    for (const std::uint32_t label : labels) {
-      if (const auto target = blockNamed(label)) block().succ.push_back(*target);
+    for (std::size_t slot = 0; slot < labels.size(); ++slot) {
+      const auto target = blockNamed(labels[slot]);
+      if (!target) continue;
+      block().succ.push_back(*target);
+      if (!cases.empty()) function_.endings[here_].cases.push_back(std::move(cases[slot]));
     }
   }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "model/graph.hpp"
 #include "spirv/listing.hpp"
 
@@ -20,11 +22,18 @@ struct Violation {
   std::string sentence;
 };
 
+// What a block's terminator says beyond its successors.
+struct BlockEnding {
+  std::string_view exit;           // The instruction that leaves the function, unless by returning.
+  std::vector<std::string> cases;  // For each successor of a switch, `default` or as in `case 7`.
+};
+
 struct FunctionGraph {
   Graph graph;  // Blocks are numbered as they are laid out.
   std::string name;
   Words labels;                         // Each block's id.
   std::vector<std::string> blockNames;  // As the file has them.
+  std::map<BlockId, BlockEnding> endings;
   bool isEntryPoint = false;
   std::vector<std::pair<BlockId, std::uint32_t>> calls;  // Each with its callee's index.
   std::vector<Violation> violations;                     // The first of each rule.
@@ -34,7 +43,8 @@ struct FunctionGraph {
   void report(Violation violation);
 };
 
-// One for each function with a body. Throws an InputError for what is not a whole shader module.
+// One for each function that is not imported. Throws an InputError for what is not a whole shader
+// module.
 std::vector<FunctionGraph> graphsOf(const Listing& listing);
 inline std::vector<FunctionGraph> graphsOf(const Words& module) {
   return graphsOf(Listing{module});

@@ -59,6 +59,7 @@ std::uint32_t enumerantValue(std::string_view names) {
   static const std::map<std::string, std::uint32_t> kValues{
       {"Shader", spv::CapabilityShader},
       {"Kernel", spv::CapabilityKernel},
+      {"Linkage", spv::CapabilityLinkage},
       {"MaximallyReconvergesKHR", kMaximallyReconverges},
       {"Unroll", spv::LoopControlUnrollMask},
       {"DontUnroll", spv::LoopControlDontUnrollMask},
@@ -117,14 +118,10 @@ class ListingReader {
     const AssemblyToken name = tokens_.take();
     if (name.type != Type::Opcode)
       name.fail("expected an instruction, found '{:.40}'", firstLine(name.text));
-    if (name.text == "OpUnknown") return readRawInstruction(name);
+    if (name.text == "OpUnknown" || name.text[0] == '!') return readRawInstruction(name);
     const std::uint32_t op = opcodeOf(name);
-    bool hasResult = result.has_value();
-    bool hasType = hasResult;
-    if (op != kOpUnknown) {
-      hasResult = hasType = false;
-      spv::HasResultAndType(static_cast<spv::Op>(op), &hasResult, &hasType);
-    }
+    const auto [hasResult, hasType] =
+        op == kOpUnknown ? ResultForm{result.has_value(), result.has_value()} : resultFormOf(op);
     if (hasResult != result.has_value())
       name.fail("{} {} result id", name.text, hasResult ? "needs a" : "has no");
     std::vector<AssemblyToken> operands = takeOperands(op);
@@ -134,11 +131,14 @@ class ListingReader {
     write(name, op, operands, pattern != nullptr);
   }
 
-  // The disassembler's `OpUnknown(opcode, words)`, whose operands say nothing of what they are.
+  // The disassembler's `OpUnknown(opcode, words)` or the assembler's `!word`, whose operands say
+  // nothing of what they are.
   void readRawInstruction(const AssemblyToken& name) {
     const std::vector<AssemblyToken> operands = takeOperands(kOpUnknown);
-    if (operands.empty()) name.fail("OpUnknown needs an opcode");
-    const auto op = static_cast<std::uint32_t>(integerValue(operands[0]) & spv::OpCodeMask);
+    const bool isWord = name.text[0] == '!';
+    if (!isWord && operands.empty()) name.fail("OpUnknown needs an opcode");
+    const auto op =
+        static_cast<std::uint32_t>(integerValue(isWord ? name : operands[0]) & spv::OpCodeMask);
     if (operandPatternOf(op) != nullptr) name.fail("write {} by its name", opcodeName(op));
     write(name, op, {}, false);
   }
@@ -180,17 +180,16 @@ class ListingReader {
         appendString(operand.unquoted(), words);
       } else if (operand.type == Type::Word) {
         words.push_back(enumerantValue(operand.text));
+      } else if (op == spv::OpSwitch) {
+        words.push_back(static_cast<std::uint32_t>(listing_.switchLiterals.size()));
+        listing_.switchLiterals.push_back(integerValue(operand));
       } else {
-        const std::uint64_t value = integerValue(operand);
-        words.push_back(static_cast<std::uint32_t>(value));
-        if (op == spv::OpSwitch && wide_.has(words[start + 1]))
-          words.push_back(static_cast<std::uint32_t>(value >> 32));
+        words.push_back(static_cast<std::uint32_t>(integerValue(operand)));
       }
     }
     const std::size_t count = words.size() - start;
     if (count > spv::OpCodeMask) name.fail("the instruction is longer than 65,535 words");
     words[start] |= static_cast<std::uint32_t>(count) << spv::WordCountShift;
-    wide_.note({op, std::span(words).subspan(start + 1)});
   }
 
   static void appendString(std::string_view text, Words& words) {
@@ -208,7 +207,6 @@ class ListingReader {
   AssemblyTokens tokens_;
   Listing listing_;
   absl::flat_hash_map<std::string_view, std::uint32_t> ids_;
-  WideIntegers wide_;
 };
 
 }  // namespace
@@ -218,16 +216,5 @@ Listing listingOf(std::string_view assembly, SpirvVersion version, std::size_t f
 }
 
 bool looksLikeAssembly(std::string_view text) { return AssemblyTokens(text, 1).atInstruction(); }
-
-// A value's type comes first in its instruction, so this needs no knowledge of the opcode.
-void WideIntegers::note(const Instruction& instruction) {
-  const auto& [op, operands] = instruction;
-  if (operands.size() < 2) return;
-  if (op == spv::OpTypeInt) {
-    if (operands[1] > 32) types_.insert(operands[0]);
-  } else if (types_.contains(operands[0])) {
-    values_.insert(operands[1]);
-  }
-}
 
 }  // namespace cfgsmith

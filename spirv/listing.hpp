@@ -1,7 +1,5 @@
 #pragma once
 
-#include <absl/container/flat_hash_set.h>
-
 #include "spirv/module.hpp"
 
 namespace cfgsmith {
@@ -10,6 +8,8 @@ namespace cfgsmith {
 struct Listing {
   Words words;
   std::vector<std::string> spellings;  // By id. A binary module has none.
+  // Assembly may use a selector before saying how wide it is, so its switches hold indices here.
+  std::vector<std::uint64_t> switchLiterals;
 };
 
 // Reads assembly of any age, where the library reads only what is older than itself. The words are
@@ -19,16 +19,5 @@ Listing listingOf(std::string_view assembly, SpirvVersion version, std::size_t f
 
 // Whether the text starts as assembly does, after any comments.
 bool looksLikeAssembly(std::string_view text);
-
-// The integers of more than 32 bits. A switch's literals are as wide as its selector.
-class WideIntegers {
- public:
-  void note(const Instruction& instruction);
-  [[nodiscard]] bool has(std::uint32_t value) const { return values_.contains(value); }
-
- private:
-  absl::flat_hash_set<std::uint32_t> types_;
-  absl::flat_hash_set<std::uint32_t> values_;
-};
 
 }  // namespace cfgsmith

@@ -47,6 +47,7 @@ class FunctionJudge {
 
   void judgeInstructions(BlockId id) {
     bool phiMayCome = id != graph_.entry;
+    bool variableMayCome = id == graph_.entry;
     for (const Instruction& instruction : written_.blocks[id].code) {
       const auto& [op, operands] = instruction;
       if (op == spv::OpPhi && !phiMayCome) {
@@ -55,10 +56,12 @@ class FunctionJudge {
       }
       phiMayCome &= op == spv::OpPhi || module_.mayPrecedePhi(instruction);
       if (op == spv::OpPhi && function_.shapeless() == nullptr) phiNamesPredecessors(id, operands);
-      if (op == spv::OpVariable && id != graph_.entry) {
-        report("VariablesAreInTheEntryBlock", {id}, "block {} has an OpVariable, but is not first",
-               name(id));
+      if (isVariable(op) && !variableMayCome) {
+        report("VariablesAreInTheEntryBlock", {id}, "block {} has an {}{}", name(id),
+               opcodeName(op),
+               id == graph_.entry ? " after another kind of instruction" : ", but is not first");
       }
+      variableMayCome &= isVariable(op) || module_.isDebugInformation(instruction);
       if (op == spv::OpSwitch) switchLiteralsDiffer(id, instruction);
       if (op == spv::OpBranchConditional) weightsAreAPair(id, operands.subspan(3));
       if (op == spv::OpLoopMerge) loopControlsAgree(id, operands[2], operands.subspan(3));
@@ -90,8 +93,9 @@ class FunctionJudge {
   void switchLiteralsDiffer(BlockId id, const Instruction& instruction) {
     absl::flat_hash_set<std::uint64_t> seen;
     for (const auto& [literal, label] : module_.casesOf(instruction)) {
-      if (!seen.insert(literal).second)
-        return report("SwitchLiteralsDiffer", {id}, "switch {} lists {} twice", name(id), literal);
+      if (seen.insert(literal).second) continue;
+      return report("SwitchLiteralsDiffer", {id}, "switch {} lists {} twice", name(id),
+                    module_.literalText(instruction, literal));
     }
   }
 

@@ -14,7 +14,7 @@ struct NamedOpcode {
 
 constexpr NamedOpcode kOpcodes[] = {
 #include "opcodes.inc"
-    {"OpAbortKHR", kOpAbort}};
+    {"OpUntypedVariableKHR", kOpUntypedVariable}, {"OpAbortKHR", kOpAbort}};
 
 }  // namespace
 
@@ -37,6 +37,15 @@ std::string_view opcodeName(std::uint32_t op) {
   const auto found = kByNumber.find(op);
   return found == kByNumber.end() ? "" : found->second;
 }
+
+ResultForm resultFormOf(std::uint32_t op) {
+  if (op == kOpUntypedVariable) return {true, true};
+  ResultForm form;
+  spv::HasResultAndType(static_cast<spv::Op>(op), &form.hasResult, &form.hasType);
+  return form;
+}
+
+bool isVariable(std::uint32_t op) { return op == spv::OpVariable || op == kOpUntypedVariable; }
 
 bool isMerge(std::uint32_t op) { return op == spv::OpLoopMerge || op == spv::OpSelectionMerge; }
 

@@ -9,6 +9,7 @@
 namespace cfgsmith {
 
 // Newer than Debian 12's headers.
+inline constexpr std::uint32_t kOpUntypedVariable = 4418;
 inline constexpr std::uint32_t kOpAbort = 5121;
 inline constexpr std::uint32_t kMaximallyReconverges = 6023;
 // Stands for an instruction of which only the name is known.
@@ -18,6 +19,14 @@ std::optional<std::uint32_t> opcodeNamed(std::string_view name);
 // Empty for an opcode that is not known.
 std::string_view opcodeName(std::uint32_t op);
 
+struct ResultForm {
+  bool hasResult = false;
+  bool hasType = false;  // Which then comes before the result.
+};
+// Neither, for an opcode that is not known.
+ResultForm resultFormOf(std::uint32_t op);
+
+bool isVariable(std::uint32_t op);
 bool isMerge(std::uint32_t op);
 bool isBranch(std::uint32_t op);
 bool isTerminator(std::uint32_t op);

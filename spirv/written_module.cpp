@@ -25,6 +25,7 @@ std::size_t fewestOperands(std::uint32_t op) {
     case spv::OpPhi:
     case spv::OpSelectionMerge:
     case spv::OpSwitch: return 2;
+    case spv::OpTypeInt:
     case spv::OpExtInst:
     case spv::OpFunctionCall:
     case spv::OpLoopMerge:
@@ -63,7 +64,7 @@ void WrittenModule::noteDeclaration(const Instruction& instruction) {
     throw InputError("the {} at word {} lacks operands", opcodeName(op),
                      operands.data() - 1 - listing_.words.data());
   }
-  wide_.note(instruction);
+  noteResult(instruction);
   if (op == spv::OpCapability) capabilities_.insert(operands[0]);
   if (op == spv::OpExtInstImport) extendedSets_[operands[0]] = stringIn(operands.subspan(1));
   if (op == spv::OpEntryPoint) entryPoints.insert(operands[1]);
@@ -74,13 +75,30 @@ void WrittenModule::noteDeclaration(const Instruction& instruction) {
   if (op == spv::OpFunction) functionIds.insert(operands[1]);
 }
 
+void WrittenModule::noteResult(const Instruction& instruction) {
+  const auto& [op, operands] = instruction;
+  const ResultForm form = resultFormOf(op);
+  const std::size_t place = form.hasType ? 1 : 0;
+  if (form.hasResult && place < operands.size() && !defined_.insert(operands[place]).second)
+    redefined_.insert(operands[place]);
+  if (operands.size() < 2) return;
+  // A value's type comes first in its instruction, so this needs no knowledge of the opcode.
+  if (op == spv::OpTypeInt) {
+    integerTypes_[operands[0]] = {std::clamp(operands[1], 1U, 64U), operands[2] != 0};
+  } else if (const auto type = integerTypes_.find(operands[0]); type != integerTypes_.end()) {
+    integers_.emplace(operands[1], type->second);
+  }
+}
+
 void WrittenModule::cutIntoFunctions() {
   std::vector<Instruction> outside;
   for (auto next = code_.begin(); next != code_.end(); ++next) {
     if (next->op == spv::OpLabel)
       throw InputError("block {} is outside any function", nameOf(next->operands[0]));
     if (next->op == spv::OpFunctionEnd) throw InputError("OpFunctionEnd is outside any function");
-    if (isMerge(next->op) || isTerminator(next->op)) outside.push_back(*next);
+    if (isMerge(next->op) || isTerminator(next->op) || next->op == spv::OpPhi ||
+        next->op == spv::OpFunctionCall)
+      outside.push_back(*next);
     if (next->op == spv::OpFunction) {
       const auto end = std::find_if(next + 1, code_.end(), [](const Instruction& instruction) {
         return instruction.op == spv::OpFunctionEnd || instruction.op == spv::OpFunction;
@@ -89,7 +107,9 @@ void WrittenModule::cutIntoFunctions() {
       if (end == code_.end()) throw InputError("the module ends inside function {}", name);
       if (end->op == spv::OpFunction) throw InputError("function {} has no OpFunctionEnd", name);
       WrittenFunction function = functionOf({next, end});
-      if (!function.blocks.empty() || !function.strays.empty())
+      const bool mayBeImported =
+          capabilities_.contains(spv::CapabilityLinkage) && !entryPoints.contains(function.id);
+      if (!function.blocks.empty() || !function.strays.empty() || !mayBeImported)
         functions.push_back(std::move(function));
       next = end;
     }
@@ -134,18 +154,34 @@ std::string WrittenModule::functionName(std::uint32_t id) const {
   return name == names_.end() ? spellingOf(id) : asOneLine(name->second);
 }
 
+WrittenModule::IntegerType WrittenModule::selectorOf(const Instruction& opSwitch) const {
+  const auto found = integers_.find(opSwitch.operands[0]);
+  if (found != integers_.end()) return found->second;
+  return {listing_.spellings.empty() ? 32U : 64U, false};
+}
+
 SwitchCases WrittenModule::casesOf(const Instruction& opSwitch) const {
-  const std::size_t pairWords = wide_.has(opSwitch.operands[0]) ? 3 : 2;
+  const std::uint32_t width = selectorOf(opSwitch).width;
+  const bool isAssembly = !listing_.spellings.empty();
+  const std::size_t pairWords = width > 32 && !isAssembly ? 3 : 2;
   SwitchCases cases;
   for (auto rest = opSwitch.operands.subspan(2); !rest.empty(); rest = rest.subspan(pairWords)) {
     if (rest.size() < pairWords) {
       throw InputError("the literals of the OpSwitch on {} are not as wide as that selector",
                        nameOf(opSwitch.operands[0]));
     }
-    cases.emplace_back(rest[0] | (pairWords == 3 ? std::uint64_t{rest[1]} << 32 : 0),
-                       rest[pairWords - 1]);
+    const std::uint64_t literal =
+        isAssembly ? listing_.switchLiterals[rest[0]]
+                   : rest[0] | (pairWords == 3 ? std::uint64_t{rest[1]} << 32 : 0);
+    cases.emplace_back(literal & (~std::uint64_t{0} >> (64 - width)), rest[pairWords - 1]);
   }
   return cases;
+}
+
+std::string WrittenModule::literalText(const Instruction& opSwitch, std::uint64_t literal) const {
+  const auto [width, isSigned] = selectorOf(opSwitch);
+  if (!isSigned) return std::to_string(literal);
+  return std::to_string(static_cast<std::int64_t>(literal << (64 - width)) >> (64 - width));
 }
 
 std::string_view WrittenModule::setOf(const Instruction& instruction) const {

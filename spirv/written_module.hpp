@@ -3,6 +3,7 @@
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 
 #include "spirv/listing.hpp"
 
@@ -34,17 +35,27 @@ class WrittenModule {
   [[nodiscard]] std::string nameOf(std::uint32_t id) const;
   [[nodiscard]] std::string functionName(std::uint32_t id) const;
   [[nodiscard]] SwitchCases casesOf(const Instruction& opSwitch) const;
+  // One of its cases' literals, with a sign if the selector has one.
+  [[nodiscard]] std::string literalText(const Instruction& opSwitch, std::uint64_t literal) const;
+  [[nodiscard]] bool isDefinedTwice(std::uint32_t id) const { return redefined_.contains(id); }
   // Debug information may stand between blocks. Of that, only the older kinds may precede OpPhi.
   [[nodiscard]] bool isDebugInformation(const Instruction& instruction) const;
   [[nodiscard]] bool mayPrecedePhi(const Instruction& instruction) const;
 
-  std::vector<WrittenFunction> functions;  // Those with a body.
+  std::vector<WrittenFunction> functions;  // All but those to be linked in.
   absl::flat_hash_set<std::uint32_t> functionIds;
   absl::flat_hash_set<std::uint32_t> entryPoints;
   absl::flat_hash_set<std::uint32_t> maximallyReconverging;  // Entry points with that mode.
 
  private:
+  struct IntegerType {
+    std::uint32_t width;
+    bool isSigned;
+  };
+
   void noteDeclaration(const Instruction& instruction);
+  void noteResult(const Instruction& instruction);
+  [[nodiscard]] IntegerType selectorOf(const Instruction& opSwitch) const;
   void cutIntoFunctions();
   [[nodiscard]] WrittenFunction functionOf(std::span<const Instruction> code) const;
   [[nodiscard]] std::string spellingOf(std::uint32_t id) const;
@@ -52,7 +63,10 @@ class WrittenModule {
 
   const Listing& listing_;
   std::vector<Instruction> code_;
-  WideIntegers wide_;
+  absl::flat_hash_map<std::uint32_t, IntegerType> integerTypes_;
+  absl::flat_hash_map<std::uint32_t, IntegerType> integers_;
+  absl::flat_hash_set<std::uint32_t> defined_;
+  absl::flat_hash_set<std::uint32_t> redefined_;
   absl::flat_hash_set<std::uint32_t> capabilities_;
   absl::flat_hash_map<std::uint32_t, std::string_view> names_;
   absl::flat_hash_map<std::uint32_t, std::string_view> extendedSets_;

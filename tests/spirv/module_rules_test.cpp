@@ -16,7 +16,7 @@ std::string moduleAround(const std::string& blocks, const std::string& preamble 
 OpEntryPoint GLCompute %main "main"
 %u = OpTypeInt 32 0
 %long = OpTypeInt 64 0
-%n = OpConstant %u 9
+%short = OpTypeInt 16 1 %s = OpConstant %short 9 %n = OpConstant %u 9
 %main = OpFunction %void None %fn
 )" + absl::StrReplaceAll(blocks, {{":", " = OpLabel"}}) +
          "\nOpFunctionEnd\n";
@@ -46,7 +46,13 @@ TEST_CASE("Each rule on how a function is written is broken alone", "[spirv]") {
   const std::string loop = "%e: OpBranch %h %h: OpLoopMerge %m %h ";
   const std::string back = " OpBranchConditional %c %h %m %m: OpReturn";
   const std::string diamond = "%e: OpSelectionMerge %m None" + fork;
+  const std::string second = " OpFunctionEnd %f = OpFunction %void None %fn ";
   const std::vector<std::pair<std::string, std::string>> cases{
+      {"",
+       "%e: OpNoLine %v = OpVariable %ptr Function %w = OpUntypedVariableKHR %ptr Function "
+       "OpReturn"},
+      {"", "%e: %x = OpNewKHR %u\n!0x100ff"},
+      {"", "%e: %x = OpNewKHR %u !0x100ff\n!7 OpReturn"},
       {"", diamond + "OpNoLine %p = OpPhi %u %n %a %n %e OpReturn OpNoLine"},
       {"", "%e: OpBranch %a %dead: OpBranch %a %a: %p = OpPhi %u %n %e %n %dead OpReturn"},
       {"",
@@ -68,7 +74,15 @@ TEST_CASE("Each rule on how a function is written is broken alone", "[spirv]") {
       {"SwitchHasSelectionMerge", "%e: OpSwitch %n %m 1 %m %m: OpReturn"},
       {"BlocksEndInOneTerminator", "%e: OpNop %m: OpReturn"},
       {"BlocksEndInOneTerminator", "%e: OpKill OpReturn"},
+      {"BlocksEndInOneTerminator", "%e: OpNop\n!0x100fc\nOpReturn"},
       {"InstructionsAreInBlocks", "OpReturn"},
+      {"InstructionsAreInBlocks", "%e: OpReturn OpFunctionEnd %p = OpPhi %u %n %e" +
+                                      second.substr(second.find(" %f")) + "%g: OpReturn"},
+      {"FunctionsHaveBlocks", ""},
+      {"FunctionsHaveBlocks", "%e: OpReturn" + second},
+      {"LabelsAreUnique", "%e: OpReturn" + second + "%e: OpReturn"},
+      {"LabelsAreUnique", "%e: OpBranch %n %n: OpReturn"},
+      {"LabelsAreUnique", "%e: OpBranch %a %a: OpReturn %a: OpReturn"},
       {"LabelsAreInTheFunction", "%e: OpBranch %nowhere"},
       {"LabelsAreInTheFunction", "%e: OpSelectionMerge %n None" + fork + "OpReturn"},
       {"TerminatorsAreKnown", "%e: OpLeaveKHR"},
@@ -80,6 +94,13 @@ TEST_CASE("Each rule on how a function is written is broken alone", "[spirv]") {
       {"PhisNameEachPredecessorOnce", diamond + "%p = OpPhi %u %n %a OpReturn"},
       {"PhisNameEachPredecessorOnce", diamond + "%p = OpPhi %u %n %a %n %a OpReturn"},
       {"VariablesAreInTheEntryBlock", diamond + "%v = OpVariable %ptr Function OpReturn"},
+      {"VariablesAreInTheEntryBlock", diamond + "%v = OpUntypedVariableKHR %ptr Function OpReturn"},
+      {"VariablesAreInTheEntryBlock", "%e: OpNop %v = OpVariable %ptr Function OpReturn"},
+      {"DominatorsComeFirst",
+       "%e: OpBranch %a %b: OpSelectionMerge %m None OpSwitch %w %m 1 %m %a: %w = OpUndef %long "
+       "OpBranch %b %m: OpReturn"},
+      {"SwitchLiteralsDiffer",
+       "%e: OpSelectionMerge %m None OpSwitch %s %m -1 %m 0xffff %m %m: OpReturn"},
       {"SwitchLiteralsDiffer",
        "%e: OpSelectionMerge %m None OpSwitch %n %m -1 %m 0xffffffff %m %m: OpReturn"},
       {"BranchWeightsAreAPair", loop + "None OpBranchConditional %c %h %m 0 0 %m: OpReturn"},
@@ -90,6 +111,12 @@ TEST_CASE("Each rule on how a function is written is broken alone", "[spirv]") {
     INFO(blocks);
     CHECK(violatedIn(blocks) == (rule.empty() ? Names() : Names{rule}));
   }
+}
+
+TEST_CASE("A module that is to be linked may declare a function", "[spirv]") {
+  const std::string declaring = "%e: OpReturn OpFunctionEnd %f = OpFunction %void None %fn";
+  CHECK(violatedIn(declaring, "OpCapability Linkage").empty());
+  CHECK(violatedIn("", "OpCapability Linkage") == Names{"FunctionsHaveBlocks"});
 }
 
 TEST_CASE("Maximal reconvergence binds what its entry point calls, and nothing else", "[spirv]") {
