@@ -66,7 +66,7 @@ class AmberScriptReader {
     std::vector<AmberShader> shaders;
     while (!rest_.empty()) {
       const std::size_t line = line_;
-      const auto words = wordsOf(take(std::min(rest_.find('\n'), rest_.size()) + 1));
+      const auto words = takeCommand();
       if (words.size() == 2 && words[0] == "VIRTUAL_FILE")
         (*virtualFiles_)[virtualPathOf(words[1])] = takeBody(line);
       if (words.size() >= 4 && words[0] == "SHADER" && words[3] != "PASSTHROUGH")
@@ -81,6 +81,18 @@ class AmberScriptReader {
     rest_.remove_prefix(taken.size());
     line_ += static_cast<std::size_t>(std::ranges::count(taken, '\n'));
     return taken;
+  }
+
+  // A backslash carries a command on to the next line.
+  std::vector<std::string> takeCommand() {
+    std::vector<std::string> words;
+    while (true) {
+      const std::vector<std::string> more =
+          wordsOf(take(std::min(rest_.find('\n'), rest_.size()) + 1));
+      words.insert(words.end(), more.begin(), more.end());
+      if (more.empty() || more.back() != "\\") return words;
+      words.pop_back();
+    }
   }
 
   // As in Amber, a body stops at the first END, wherever that is.

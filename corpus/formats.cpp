@@ -61,14 +61,23 @@ void deliverModule(ReadModule module, const std::string& source, const std::stri
 
 void importScript(std::string_view text, const std::string& source, const OnGraph& onGraph) {
   const std::vector<AmberShader> shaders = amberShaders(text, source);
+  // A shader that cannot be read must not hide those after it.
+  std::string errors;
   for (const AmberShader& shader : shaders) {
     const std::string place = fmt::format("{}:{}{}{}", source, shader.firstLine,
                                           shader.file.empty() ? "" : ": ", shader.file);
-    ReadModule module = placingErrors(shader.file.empty() ? source : place, place, [&] {
-      return shader.needsCompiler() ? readModule(shader.source) : readModule(shader.listing());
-    });
+    ReadModule module;
+    try {
+      module = placingErrors(shader.file.empty() ? source : place, place, [&] {
+        return shader.needsCompiler() ? readModule(shader.source) : readModule(shader.listing());
+      });
+    } catch (const InputError& error) {
+      errors += fmt::format("{}{}", errors.empty() ? "" : "\n", error.what());
+      continue;
+    }
     deliverModule(std::move(module), source, shaders.size() > 1 ? ":" + shader.name : "", onGraph);
   }
+  if (!errors.empty()) throw InputError("{}", errors);
 }
 
 // The disassembler's header comment is all that records an assembly file's version.

@@ -75,6 +75,59 @@ TEST_CASE("Pictures and paths use a module's own ids, and its names stay text", 
                  "from block %100 to block %400"));
 }
 
+TEST_CASE("Pictures and messages give a module's own literals and exits", "[corpus]") {
+  const ScratchFolder folder;
+  writeFile(folder / "m.spvasm", R"(%int = OpTypeInt 32 1 %n = OpUndef %int
+%main = OpFunction %void None %fn
+%e = OpLabel OpSelectionMerge %m None OpSwitch %n %m 70 %a -3 %m -3 %m
+%a = OpLabel OpKill
+%m = OpLabel OpReturn OpFunctionEnd)");
+  const std::string dot = shell(folder, "cfgsmith emit m.spvasm --as dot --out o && cat o/*").out;
+  for (const char* words : {"b0 -> b1 [label=\" case 70\"", "b0 -> b2 [label=\" case -3\"",
+                            "\"%a OpKill\"", "\"%m return\"", "lists -3 twice"})
+    CHECK(contains(dot, words));
+}
+
+TEST_CASE("GLSL is read though it was written for OpenGL, WebGL or glslc", "[corpus]") {
+  const ScratchFolder folder;
+  const std::string loose = "uniform lowp float n; void main() { if (n > 0.) discard; }";
+  const std::string including = "#version 450\n#include \"h.h\"\nvoid main() { f(); }\n";
+  writeFile(folder / "h.h", "void f() {}\n");
+  const std::vector<std::pair<std::string, std::string>> files{
+      {"gl.frag", "#version 330 core\n" + loose},
+      {"old.frag", "#version 130\n" + loose},
+      {"web.frag", "#version 300 es\n" + loose},
+      {"id.vert", "#version 450\nvoid main() { gl_Position = vec4(gl_VertexID); }"},
+      {"glslc.comp", including},
+      {"mesh.glsl", "#version 450\nlayout(local_size_x = 1) in; void main() {}"},
+      {"vote.vkscript",
+       "[compute shader]\n#version 450\n#extension GL_KHR_shader_subgroup_vote : require\n"
+       "shared bool b; void main() { b = subgroupAll(b); }"}};
+  for (const auto& [name, text] : files) {
+    INFO(name);
+    writeFile(folder / name, text);
+    CHECK(contains(shell(folder, "cfgsmith check " + name).out, ":main: valid"));
+  }
+  writeFile(folder / "bad.comp", including + "oops;");
+  CHECK(contains(shell(folder, "cfgsmith check bad.comp").err, "ERROR: line 4"));
+  writeFile(folder / "h.h", inUtf16("void f() {}\n", "\xFF\xFE", false));
+  CHECK(contains(shell(folder, "cfgsmith check glslc.comp").err, "h.h: it is UTF-16"));
+  writeFile(folder / "h.h", "\xEF\xBB\xBFvoid f() {}\n");
+  CHECK(contains(shell(folder, "cfgsmith check glslc.comp").err, "h.h starts with a byte-order"));
+}
+
+TEST_CASE("A script's bad shader hides no other, and its commands may be continued", "[corpus]") {
+  const ScratchFolder folder;
+  writeFile(folder / "s.amber",
+            "#!amber\nSHADER compute a OPENCL-C\nEND\nSHADER compute b SPIRV-HEX\nzz\nEND\n"
+            "# A comment is not continued \\\nSHADER compute c \\\n SPIRV-ASM \\\n TARGET_ENV "
+            "spv1.3\n" +
+                disassemble(skeleton(graphOf("e:"))) + "END\n");
+  const CommandResult result = shell(folder, "cfgsmith check s.amber");
+  CHECK((result.status == 2 && result.out == "s.amber:c:%4: valid\n"));
+  CHECK((contains(result.err, "OPENCL-C") && contains(result.err, "'zz'")));
+}
+
 TEST_CASE("Our own assembly with ballots is written and read back", "[corpus]") {
   const ScratchFolder folder;
   writeFile(folder / "g.json", toJson(graphOf("e:a,m/Sm a:m m:")));
