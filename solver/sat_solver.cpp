@@ -48,7 +48,7 @@ bool SatSolver::simulate() {
   values_.resize(gates.size());
   for (std::size_t index = 1; index < gates.size(); ++index) {
     const Circuit::Gate gate = gates[index];
-    if (!gate.isVariable()) values_[index] = valueOf(gate.left) & valueOf(gate.right) ? 1 : 0;
+    if (!gate.isVariable()) values_[index] = levelOf(gate.left) & levelOf(gate.right);
   }
   gatesSimulated_ += gates.size();
   return std::ranges::all_of(withheld_, [&](const Clause& clause) { return isMet(clause); });

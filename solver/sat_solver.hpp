@@ -30,7 +30,8 @@ class SatSolver {
   using Code = ClauseWriter::Code;
   using Clause = ClauseWriter::Clause;
 
-  [[nodiscard]] bool valueOf(Code code) const { return (values_[code / 2] ^ code % 2) != 0; }
+  [[nodiscard]] std::uint8_t levelOf(Code code) const { return values_[code / 2] ^ code % 2; }
+  [[nodiscard]] bool valueOf(Code code) const { return levelOf(code) != 0; }
   [[nodiscard]] bool isMet(const Clause& clause) const;
   [[nodiscard]] bool isRequired(Code code) const {
     return code < required_.size() && required_[code];
