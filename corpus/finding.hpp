@@ -5,6 +5,7 @@
 #include "corpus/case_tags.hpp"
 #include "corpus/fault.hpp"
 #include "corpus/target_id.hpp"
+#include "emit/test.hpp"
 #include "runner/target.hpp"
 
 namespace cfgsmith {

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "emit/test.hpp"
+#include "emit/test_data.hpp"
 
 namespace cfgsmith {
 

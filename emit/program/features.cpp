@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "support/error.hpp"
+#include "support/random.hpp"
 #include "support/spelling.hpp"
 #include "support/text.hpp"
 

@@ -3,12 +3,13 @@
 
 #include <array>
 #include <bitset>
+#include <cstdint>
 #include <string>
 #include <vector>
 
-#include "support/random.hpp"
-
 namespace cfgsmith {
+
+class Random;
 
 enum class Feature : std::uint8_t {
   Phi,

@@ -4,6 +4,7 @@
 #include "emit/program/features.hpp"
 #include "model/graph.hpp"
 #include "model/predicate.hpp"
+#include "support/random.hpp"
 
 namespace cfgsmith {
 

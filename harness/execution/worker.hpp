@@ -1,5 +1,6 @@
 #pragma once
 
+#include "emit/test.hpp"
 #include "runner/protocol.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"

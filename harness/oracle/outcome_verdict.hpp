@@ -1,6 +1,7 @@
 // What one answer of one target amounts to.
 #pragma once
 
+#include "emit/test.hpp"
 #include "harness/oracle/expectation.hpp"
 #include "harness/oracle/verdict.hpp"
 #include "runner/target.hpp"

@@ -1,6 +1,7 @@
 // Judges by cfgsmith's own SPIR-V interpreter, and by software drivers where it needs a second.
 #pragma once
 
+#include "emit/test.hpp"
 #include "harness/oracle/verdict.hpp"
 #include "runner/target.hpp"
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "emit/test.hpp"
 #include "runner/target.hpp"
 
 namespace cfgsmith {

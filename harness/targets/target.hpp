@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "emit/test.hpp"
 #include "runner/target.hpp"
 
 namespace cfgsmith {
