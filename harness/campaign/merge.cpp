@@ -23,26 +23,64 @@ void addTotals(CampaignState& ours, const CampaignState& theirs) {
   ours.takeSample(ours.totals);
 }
 
-void addProblems(CampaignState& ours, const Store& shard) {
-  const CampaignState& theirs = shard.state;
-  const std::string folder = shard.folder();
-  for (const Problem& problem : failuresToTest(theirs))
-    ours.problems.push_back({problem.subject, fmt::format("in {}, {}", folder, problem.text)});
-  if (theirs.phase == CampaignState::Phase::Running)
-    ours.problems.push_back({folder, "this shard is still running, or was killed"});
+// All that a merge needs of a shard, read before any of it is used.
+struct Shard {
+  std::string folder;
+  CampaignState state;
+  std::vector<std::pair<Group, Finding>> groups;
+  std::map<TallyKey, std::pair<Finding, std::string>> cases;  // With their README.txt.
+  std::vector<std::string> damage;
+};
+
+Shard readShard(const std::string& folder) {
+  Shard shard{folder};
+  const auto attempt = [&](const auto& read) {
+    try {
+      read();
+    } catch (const std::runtime_error& error) {
+      shard.damage.emplace_back(error.what());
+    }
+  };
+  attempt([&] {
+    Store store(folder, Store::Access::Read);
+    for (const Group& group : store.state.groups)
+      attempt([&] { shard.groups.emplace_back(group, Finding::load(store.folderOf(group))); });
+    for (const auto& tally : store.state.tallies) {
+      const std::filesystem::path kept = store.folderOf(tally.first);
+      if (!isFindingFolder(kept)) continue;
+      attempt([&] {
+        shard.cases.try_emplace(tally.first, Finding::load(kept), readFile(kept / "README.txt"));
+      });
+    }
+    shard.state = std::move(store.state);
+  });
+  return shard;
 }
 
-void absorb(Store& store, const Store& shard) {
-  CampaignState& ours = store.state;
-  const CampaignState& theirs = shard.state;
-  for (const auto& [name, stream] : theirs.streams) {
-    if (!ours.streams.emplace(name, stream).second)
-      throw InputError("{}: its cases ({}) are in the merge already", shard.folder().string(),
-                       name);
+void replaceProblems(CampaignState& ours, const Shard& shard) {
+  const std::string place = fmt::format("in {}, ", shard.folder);
+  std::erase_if(ours.problems, [&](const Problem& problem) {
+    return problem.subject == shard.folder || problem.text.starts_with(place);
+  });
+  for (const std::string& damage : shard.damage) ours.problems.push_back({shard.folder, damage});
+  for (const Problem& problem : failuresToTest(shard.state))
+    ours.problems.push_back({problem.subject, place + problem.text});
+  if (shard.state.phase == CampaignState::Phase::Running)
+    ours.problems.push_back({shard.folder, "this shard is still running, or was killed"});
+}
+
+void addSuspects(CampaignState& ours, const CampaignState& theirs, bool isCounted) {
+  for (const auto& entry : theirs.suspects) {
+    const Finding& failure = entry.second.finding;
+    const auto isIt = [&](const auto& other) {
+      return other.second.finding.target == failure.target &&
+             other.second.finding.job.test.module == failure.job.test.module;
+    };
+    if (!isCounted || std::ranges::none_of(ours.suspects, isIt)) ours.addSuspect(entry.second);
   }
-  for (const Group& group : theirs.groups)
-    fileGroup(store, group, Finding::load(shard.folderOf(group)));
-  for (const auto& [id, suspect] : theirs.suspects) ours.addSuspect(suspect);
+}
+
+void addControls(CampaignState& ours, const CampaignState& theirs) {
   for (const Control& control : theirs.controls) {
     const auto isAlike = [&](const Control& other) {
       return other.target == control.target && other.checksum == control.checksum;
@@ -52,39 +90,83 @@ void absorb(Store& store, const Store& shard) {
         std::ranges::none_of(ours.controls, isAlike))
       ours.controls.push_back(control);
   }
+}
+
+void absorb(Store& store, const Shard& shard) {
+  CampaignState& ours = store.state;
+  const CampaignState& theirs = shard.state;
+  bool isCounted = false;
+  for (const auto& stream : theirs.streams) isCounted |= !ours.streams.insert(stream).second;
+  for (const auto& [group, finding] : shard.groups) {
+    Group filed = group;
+    if (isCounted) filed.count = filed.chances = 0;
+    if (fileGroup(store, std::move(filed), finding)) {
+      ours.groups.back().count = group.count;
+      ours.groups.back().chances = group.chances;
+    }
+  }
+  addSuspects(ours, theirs, isCounted);
+  addControls(ours, theirs);
   for (const auto& [key, count] : theirs.tallies) {
-    const std::filesystem::path kept = shard.folderOf(key);
-    if ((ours.tallies[key] += count) == count && isFindingFolder(kept))
-      Finding::load(kept).save(store.folderOf(key), readFile(kept / "README.txt"));
+    std::uint64_t& total = ours.tallies[key];
+    if (const auto kept = shard.cases.find(key); total == 0 && kept != shard.cases.end())
+      kept->second.first.save(store.folderOf(key), kept->second.second);
+    if (!isCounted || total == 0) total += count;
   }
   for (const auto& [name, record] : theirs.targets) {
     TargetRecord& known = ours.targets.emplace(name, record).first->second;
     if (!known.asked) known = record;
   }
-  addProblems(ours, shard);
-  addTotals(ours, theirs);
+  replaceProblems(ours, shard);
+  if (!isCounted) addTotals(ours, theirs);
+}
+
+// Whether they have every case that the merge has counted.
+bool haveAllOf(const std::vector<Shard>& shards, const CampaignState& merged) {
+  return std::ranges::all_of(merged.streams, [&](const auto& stream) {
+    return std::ranges::any_of(shards, [&](const Shard& shard) {
+      const auto same = shard.state.streams.find(stream.first);
+      return shard.damage.empty() && same != shard.state.streams.end() &&
+             same->second.setup == stream.second.setup && same->second.done >= stream.second.done;
+    });
+  });
+}
+
+// So that `shard-1/` and `./shard-1` are one shard.
+std::string plainName(const std::filesystem::path& folder) {
+  return (folder / "").lexically_normal().parent_path().string();
 }
 
 }  // namespace
 
 void mergeShards(Store& store, const std::vector<std::string>& folders) {
+  std::vector<Shard> shards;
+  for (const std::string& folder : folders) {
+    // As when `night/*` takes in the last merge.
+    if (std::error_code absent; !std::filesystem::equivalent(folder, store.folder(), absent))
+      shards.push_back(readShard(plainName(folder)));
+  }
   CampaignState& state = store.state;
+  std::map<std::string, std::uint64_t> countsBefore;
   if (state.phase != CampaignState::Phase::Merged) {
     std::vector<Problem> own = failuresToTest(state);
     if (state.phase == CampaignState::Phase::Running) own.push_back({"campaign", "it was killed"});
     state.problems = std::move(own);
     state.phase = CampaignState::Phase::Merged;
-  }
-  for (const std::string& folder : folders) {
-    std::optional<Store> shard;
-    std::erase_if(state.problems,
-                  [&](const Problem& problem) { return problem.subject == folder; });
-    try {
-      shard.emplace(folder, Store::Access::Read);
-    } catch (const InputError& error) {
-      state.problems.push_back({folder, error.what()});
+  } else if (haveAllOf(shards, state)) {
+    for (Group& group : state.groups) {
+      countsBefore[group.folder] = std::exchange(group.count, 0);
+      group.chances = 0;
     }
-    if (shard) absorb(store, *shard);
+    state = {.groups = std::move(state.groups),
+             .problems = std::move(state.problems),
+             .phase = state.phase,
+             .lastSuspect = state.lastSuspect};
+  }
+  for (const Shard& shard : shards) absorb(store, shard);
+  // A group that no shard has any more stays as it was.
+  for (Group& group : state.groups) {
+    if (group.count == 0) group.count = countsBefore[group.folder];
   }
 }
 

@@ -5,8 +5,9 @@
 namespace cfgsmith {
 
 // Takes in the groups, open failures, problems, totals and coverage of other campaigns. One that
-// cannot be read, or did not finish, becomes a problem. Throws an InputError if one is there
-// already.
+// is damaged, or did not finish, becomes a problem. No case is counted twice: if the shards have
+// all that the store has, they are counted afresh, and otherwise one that it has adds only
+// findings.
 void mergeShards(Store& store, const std::vector<std::string>& folders);
 
 }  // namespace cfgsmith

@@ -88,7 +88,6 @@ TEST_CASE("Shards split a campaign, and merge into one", "[cli]") {
   CHECK(merged["findings"][0]["count"] ==
         first["findings"][0]["count"].get<int>() + second["findings"][0]["count"].get<int>());
   CHECK(shell(folder, "cfgsmith replay all" + kToolTarget).status == 1);
-  CHECK(contains(shell(folder, "cfgsmith merge s0 --out all").err, "in the merge already"));
 }
 
 TEST_CASE("A killed campaign keeps its findings, leaves no worker, and resumes", "[cli]") {
