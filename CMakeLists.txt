@@ -59,8 +59,10 @@ cfgsmith_layer(spirv PUBLIC cfgsmith_model SPIRV-Headers::SPIRV-Headers
 include(cmake/opcodes.cmake)
 # It needs no Z3. Once installed it brings the generator along, so that one name gives a program both.
 cfgsmith_layer(emit PUBLIC cfgsmith_spirv cfgsmith_growth $<INSTALL_INTERFACE:cfgsmith::generator>)
-cfgsmith_layer(runner PUBLIC cfgsmith_emit PRIVATE Vulkan::Vulkan)
-cfgsmith_layer(corpus PUBLIC cfgsmith_runner cfgsmith_generator
+# It links none of the others, and finds the Vulkan loader at run time.
+cfgsmith_layer(runner EXCEPT program PUBLIC SPIRV-Headers::SPIRV-Headers
+  PRIVATE Vulkan::Headers ${CMAKE_DL_LIBS})
+cfgsmith_layer(corpus PUBLIC cfgsmith_emit cfgsmith_runner cfgsmith_generator
   PRIVATE SQLiteCpp SQLite::SQLite3 PkgConfig::re2 PkgConfig::xxhash)
 cfgsmith_layer(harness PUBLIC cfgsmith_corpus
   PRIVATE Vulkan::Vulkan SQLite::SQLite3 pugixml::pugixml PkgConfig::re2 PkgConfig::dw ${spirv_tools}
@@ -78,6 +80,10 @@ target_compile_definitions(cfgsmith_harness PRIVATE CFGSMITH_VERSION="${PROJECT_
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(cfgsmith ${cli_sources})
 target_link_libraries(cfgsmith PRIVATE cfgsmith_harness CLI11::CLI11 absl::time)
+
+add_executable(cfgsmith-runner runner/program/main.cpp runner/program/system.cpp)
+target_link_libraries(cfgsmith-runner PRIVATE cfgsmith_runner Threads::Threads)
+add_dependencies(cfgsmith cfgsmith-runner)
 
 if(CFGSMITH_TESTS)
   enable_testing()

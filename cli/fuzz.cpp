@@ -64,8 +64,8 @@ class Fuzz : public Subcommand {
         .texts("--corpus", corpus_.paths, "Test these graphs, then edits of them; may repeat")
         .texts("--target", targets_,
                "spirv-val[:PATH], vulkan[:ICD.json][#DEVICE], radv[:GPU], spirv-opt[:PATH], "
-               "spirv-cross[:PATH], naga[:PATH], tint[:PATH], amber:PATH or "
-               "command:TEXT; may repeat (default: what the machine has)")
+               "spirv-cross[:PATH], naga[:PATH], tint[:PATH], amber:PATH, "
+               "command:TEXT or remote:COMMAND; may repeat (default: what the machine has)")
         .texts("--features", features_, "The only test features to use, or none (default: all)")
         .number("--device-losses", deviceLosses_, 1, 1000,
                 "Retire a target once it has lost or hung its device this often (default: 3)")
@@ -97,6 +97,7 @@ class Fuzz : public Subcommand {
                                      : Features::named(commaSeparated(features_)).consistent();
     campaign_.timeLimit = limits_.time();
     campaign_.workers.memoryLimit = limits_.memory();
+    campaign_.workers.reconnectLimit = limits_.reconnect();
     for (const std::string& name : targets_) campaign_.askedFor.push_back(normalisedTarget(name));
     const Exit status = corpus_.forEach([&](const Imported& imported) {
       campaign_.cases.corpus.push_back(imported.seed().shader);
@@ -117,6 +118,9 @@ class Fuzz : public Subcommand {
     bool hasDriver = false;
     for (const TargetInfo& target : targets) {
       target.health->lossesToRetire = deviceLosses_;
+      target.health->onNews = [this, name = target.name](const std::string& news) {
+        campaign_.onNews(name + " " + news);
+      };
       say("Target: {} ({})", target.name, target.description.version);
       if (target.health->isRetired()) continue;
       (target.isValidator() ? cases.forValidators : cases.forCompilers) = true;

@@ -14,7 +14,9 @@ class LimitOptions {
         .duration("--timeout", time_,
                   "For one ordinary test; a hang must outlast four of these (default: 2s)")
         .number("--memory", megabytes_, 64, 1 << 24,
-                "Megabytes for a worker and all that it starts (default: 2048)");
+                "Megabytes for a worker and all that it starts (default: 2048)")
+        .duration("--reconnect", reconnect_,
+                  "Wait this long for a reset device or a dropped link to come back (default: 2m)");
   }
 
   [[nodiscard]] Seconds time() const {
@@ -22,8 +24,10 @@ class LimitOptions {
     return time_.value_or(kDefaultTimeLimit);
   }
   [[nodiscard]] std::uint64_t memory() const { return megabytes_ << 20; }
+  [[nodiscard]] Seconds reconnect() const { return reconnect_.value_or(kDefaultReconnectLimit); }
 
  private:
+  std::optional<Seconds> reconnect_;
   std::optional<Seconds> time_;
   std::uint64_t megabytes_ = kDefaultMemoryLimit >> 20;
 };

@@ -20,13 +20,13 @@ class ReplayFindings : public Subcommand {
         .required()
         .texts("--target", overrides_,
                "Use this in place of a finding's own target of the same kind; may repeat. A "
-               "command: runs only if it is named here");
+               "command: or remote: runs only if it is named here");
     limits_.declare(options);
   }
 
   Exit run() override {
     std::ranges::for_each(overrides_, requireKnownFamily);
-    const WorkerSetup setup{.memoryLimit = limits_.memory()};
+    const WorkerSetup setup{.memoryLimit = limits_.memory(), .reconnectLimit = limits_.reconnect()};
     Oracle oracle(setup, {}, limits_.time());
     std::set<Exit> statuses;
     for (const std::string& root : folders_) {

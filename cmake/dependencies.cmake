@@ -1,6 +1,6 @@
 # Shared by the build and by the installed package's configuration.
 foreach(package absl fmt nlohmann_json PkgConfig pugixml SPIRV-Headers SPIRV-Tools SQLite3 SQLiteCpp
-                TBB Vulkan)
+                TBB Threads Vulkan)
   find_package(${package} REQUIRED)
 endforeach()
 find_package(Boost 1.81 REQUIRED)

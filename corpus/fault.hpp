@@ -24,7 +24,8 @@ struct Fault {
     ShortWait,  // It was stopped before the time that a hang must outlast.
     Killed,     // Perhaps from outside.
     OutOfMemory,
-    DeviceLost,  // Every rerun may reset the device.
+    DeviceLost,   // Every rerun may reset the device.
+    LinkDropped,  // Links also drop by themselves.
   };
 
   FaultKind kind = FaultKind::WrongResult;

@@ -23,7 +23,8 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Fault::Circumstance, {{Fault::Circumstance::None, "
                                                    {Fault::Circumstance::ShortWait, "short-wait"},
                                                    {Fault::Circumstance::Killed, "killed"},
                                                    {Fault::Circumstance::OutOfMemory, "memory"},
-                                                   {Fault::Circumstance::DeviceLost, "device"}})
+                                                   {Fault::Circumstance::DeviceLost, "device"},
+                                                   {Fault::Circumstance::LinkDropped, "link"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Trigger::Extent, {{Trigger::Extent::Unmeasured, "unmeasured"},
                                                {Trigger::Extent::Partial, "partial"},
                                                {Trigger::Extent::Complete, "complete"}})

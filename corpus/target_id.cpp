@@ -7,8 +7,9 @@
 namespace cfgsmith {
 
 TargetId TargetId::of(const std::string& name, std::string_view version) {
-  const std::string family = familyOf(name);
-  if (isShellCommand(name)) return {name, name};
+  // A driver is the same product however it is reached.
+  const std::string family = isRemote(name) ? "vulkan" : familyOf(name);
+  if (isCommand(name)) return {name, name};
   // Amber has a device only if it named one.
   const bool hasDevice = family == "vulkan" || family == "radv" ||
                          (family == "amber" && version.find(',') != std::string_view::npos);

@@ -11,7 +11,11 @@ inline std::string familyOf(std::string_view target) {
   return std::string(target.substr(0, target.find_first_of(":#")));
 }
 
-inline bool isShellCommand(std::string_view target) { return familyOf(target) == "command"; }
+inline bool isCommand(std::string_view target) { return familyOf(target) == "command"; }
+inline bool isRemote(std::string_view target) { return familyOf(target) == "remote"; }
+inline bool isShellCommand(std::string_view target) {
+  return isCommand(target) || isRemote(target);
+}
 
 // A name such as `vulkan` may lead to another device tomorrow, so it takes both to tell a target.
 struct TargetId {

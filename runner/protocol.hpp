@@ -1,5 +1,5 @@
-// Messages between a campaign and its workers. Each is a frame: a header that gives its sizes, CBOR
-// fields, and buffers as raw words. Nothing here is ever stored.
+// Messages between a campaign and its workers or runners. Each is a frame: its type and length,
+// then its fields, all in little-endian words. Nothing here is ever stored.
 #pragma once
 
 #include <variant>
@@ -8,15 +8,27 @@
 
 namespace cfgsmith {
 
+// A runner may be older than the campaign that uses it, so any change to a frame raises this.
+inline constexpr int kProtocolVersion = 1;
+
 struct DescribeYourself {};
 // Whether a crash should list the names of its stack's functions, which takes time.
 struct NameFrames {
   bool wanted = false;
 };
+// For the jobs that follow. A runner ends itself when one takes longer.
+struct TimeLimit {
+  std::uint32_t milliseconds = 0;
+};
+// That a driver offers. It is sent before one is opened, as that may fail.
+struct DeviceCount {
+  std::uint32_t devices = 0;
+};
 
 // A worker first sends an Outcome, for its start. Then it answers DescribeYourself with a
-// Description, and a Job with any number of Stages and an Outcome.
-using Message = std::variant<DescribeYourself, NameFrames, Job, Description, Stage, Outcome>;
+// Description, and each Job, in order, with any number of Stages and an Outcome.
+using Message = std::variant<DescribeYourself, NameFrames, Job, Description, Stage, Outcome,
+                             TimeLimit, DeviceCount>;
 
 std::string frameOf(const Message& message);
 

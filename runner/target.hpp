@@ -35,8 +35,7 @@ struct Description {
   TargetRole role = TargetRole::Validator;
   std::string version;  // For a driver, the device's name comes first, up to a comma.
   Capabilities capabilities;
-  bool hardware = false;      // It is a real device, or may be.
-  std::uint32_t devices = 1;  // That its driver offers.
+  bool hardware = false;  // It is a real device, or may be.
 };
 
 // What a target is doing, in case it never finishes.
@@ -60,6 +59,7 @@ struct Outcome {
     OutOfMemory,
     TimedOut,
     DeviceLost,
+    LinkDropped,  // The runner went away without a word.
     Unavailable,  // It could not be started.
     OurMistake,   // What it was given is at fault.
   };

@@ -1,6 +1,7 @@
 #include "runner/vulkan_device.hpp"
 
-#include "support/error.hpp"
+#include <sstream>
+#include <utility>
 
 namespace cfgsmith {
 namespace {
@@ -26,6 +27,11 @@ constexpr std::array kExtensions{
               VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_TERMINATE_INVOCATION_FEATURES},
     Extension{Feature::Ballots, "VK_KHR_shader_maximal_reconvergence", 1000434000}};
 
+constexpr std::array<SpirvVersion, 4> kNewestSpirvByVulkan{{{0}, {3}, {5}, {6}}};
+
+// A device that offers it may be used only with it.
+constexpr const char* kPortabilitySubset = "VK_KHR_portability_subset";
+
 bool hasBallots(vk::PhysicalDevice physical) {
   const auto subgroups =
       physical.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceSubgroupProperties>()
@@ -37,31 +43,26 @@ bool hasBallots(vk::PhysicalDevice physical) {
 
 }  // namespace
 
-VulkanDevice::VulkanDevice(std::uint32_t index) {
-  const std::uint32_t requested = std::min(vk::enumerateInstanceVersion(), VK_API_VERSION_1_3);
-  std::vector<vk::PhysicalDevice> devices;
-  try {
-    const vk::ApplicationInfo application("cfgsmith", 0, nullptr, 0, requested);
-    instance = vk::createInstanceUnique({{}, &application});
-    devices = instance->enumeratePhysicalDevices();
-  } catch (const vk::SystemError& error) {
-    throw InputError("no Vulkan driver could be loaded ({})", error.what());
+VulkanDevice::VulkanDevice(VulkanInstance opened, std::uint32_t index)
+    : instance(std::move(opened)) {
+  if (index >= instance.devices.size()) {
+    throw std::runtime_error("there is no Vulkan device " + std::to_string(index) +
+                             "; the driver offers " + std::to_string(instance.devices.size()));
   }
-  deviceCount = static_cast<std::uint32_t>(devices.size());
-  if (index >= deviceCount)
-    throw InputError("there is no Vulkan device {}; the driver offers {}", index, deviceCount);
-  physical = devices[index];
+  physical = instance.devices[index];
   properties = physical.getProperties();
-  apiMinor_ = VK_API_VERSION_MINOR(std::min(requested, properties.apiVersion));
-  version = fmt::format("{}, driver {:#x}", properties.deviceName.data(), properties.driverVersion);
+  apiMinor_ = VK_API_VERSION_MINOR(std::min(instance.apiVersion, properties.apiVersion));
+  const std::string name = properties.deviceName.data();
+  std::ostringstream number;
+  number << std::hex << properties.driverVersion;
+  version = name + ", driver 0x" + number.str();
   if (apiMinor_ >= 2) {
     const auto driver =
         physical.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceDriverProperties>()
             .get<vk::PhysicalDeviceDriverProperties>();
-    if (driver.driverInfo[0] != '\0')
-      version = fmt::format("{}, {}", properties.deviceName.data(), driver.driverInfo.data());
+    if (driver.driverInfo[0] != '\0') version = name + ", " + driver.driverInfo.data();
   }
-  capabilities.newestSpirv = newestSpirvFor(apiMinor_);
+  capabilities.newestSpirv = kNewestSpirvByVulkan.at(apiMinor_);
   createDevice();
 }
 
@@ -72,16 +73,19 @@ void VulkanDevice::createDevice() {
         families, [&](const auto& family) { return (family.queueFlags & wanted) == wanted; });
   };
   auto family = familyWith(vk::QueueFlagBits::eCompute | vk::QueueFlagBits::eGraphics);
-  const bool draws = family != families.end();
-  if (!draws) family = familyWith(vk::QueueFlagBits::eCompute);
-  if (family == families.end()) throw InputError("the device has no compute queue");
+  const bool hasGraphics = family != families.end();
+  if (!hasGraphics) family = familyWith(vk::QueueFlagBits::eCompute);
+  if (family == families.end()) throw std::runtime_error("the device has no compute queue");
   queueFamily = static_cast<std::uint32_t>(family - families.begin());
 
   vk::PhysicalDeviceFeatures core;
+  // A miscompiled index must not fault the device.
+  core.robustBufferAccess = physical.getFeatures().robustBufferAccess;
   core.shaderInt64 = physical.getFeatures().shaderInt64;
   core.fragmentStoresAndAtomics = physical.getFeatures().fragmentStoresAndAtomics;
   capabilities.lacks.set(Feature::WideLiterals, core.shaderInt64 == VK_FALSE);
-  capabilities.lacks.set(Feature::Fragment, core.fragmentStoresAndAtomics == VK_FALSE || !draws);
+  capabilities.lacks.set(Feature::Fragment,
+                         core.fragmentStoresAndAtomics == VK_FALSE || !hasGraphics);
 
   const auto offered = physical.enumerateDeviceExtensionProperties();
   std::vector<const char*> enabled;
@@ -89,10 +93,7 @@ void VulkanDevice::createDevice() {
   void* chain = nullptr;
   for (const Extension& extension : kExtensions) {
     OneFeature& structure = structures[enabled.size()] = {extension.structureType};
-    const auto isIt = [&](const auto& other) {
-      return std::string_view(other.extensionName.data()) == extension.name;
-    };
-    if (apiMinor_ >= 1 && std::ranges::any_of(offered, isIt)) {
+    if (apiMinor_ >= 1 && offers(offered, extension.name)) {
       vk::PhysicalDeviceFeatures2 query({}, &structure);
       physical.getFeatures2(&query);
     }
@@ -103,9 +104,11 @@ void VulkanDevice::createDevice() {
     enabled.push_back(extension.name);
     structure.next = std::exchange(chain, &structure);
   }
+  if (offers(offered, kPortabilitySubset)) enabled.push_back(kPortabilitySubset);
   const float priority = 1;
   const vk::DeviceQueueCreateInfo queue({}, queueFamily, 1, &priority);
   device = physical.createDeviceUnique({{}, queue, {}, enabled, &core, chain});
+  VULKAN_HPP_DEFAULT_DISPATCHER.init(*device);
 }
 
 }  // namespace cfgsmith

@@ -1,24 +1,22 @@
 #pragma once
 
-#define VULKAN_HPP_NO_SPACESHIP_OPERATOR
-#define VULKAN_HPP_NO_SETTERS
-#include <vulkan/vulkan.hpp>
-
 #include "runner/target.hpp"
+#include "runner/vulkan_instance.hpp"
 
 namespace cfgsmith {
 
 // One device, with every feature that tests can use turned on where it has it.
 struct VulkanDevice {
-  // Throws an InputError if there is no such device.
-  explicit VulkanDevice(std::uint32_t index);
+  // Throws a std::runtime_error if there is no such device, or it cannot be opened.
+  VulkanDevice(VulkanInstance opened, std::uint32_t index);
 
-  vk::UniqueInstance instance;
+  [[nodiscard]] bool draws() const { return !capabilities.lacks.has(Feature::Fragment); }
+
+  VulkanInstance instance;
   vk::PhysicalDevice physical;
   vk::PhysicalDeviceProperties properties;
   vk::UniqueDevice device;
   std::uint32_t queueFamily = 0;
-  std::uint32_t deviceCount = 0;
   std::string version;
   Capabilities capabilities;
 

@@ -1,8 +1,12 @@
 // Everything but the pipeline is made once, so that a test costs little more than its compilation.
 #include "runner/vulkan_runner.hpp"
 
+#include <bit>
+#include <cstdlib>
+#include <cstring>
+
+#include "runner/vertex_shader.hpp"
 #include "runner/vulkan_device.hpp"
-#include "support/error.hpp"
 
 namespace cfgsmith {
 namespace {
@@ -12,28 +16,12 @@ using enum Outcome::Status;
 // Vulkan's guaranteed framebuffer width.
 constexpr std::uint32_t kWidest = 4096;
 
-// One triangle that covers the viewport.
-constexpr std::string_view kVertexShader = R"(
-  OpCapability Shader
-  OpMemoryModel Logical GLSL450
-  OpEntryPoint Vertex %main "main" %index %position
-  OpDecorate %index BuiltIn VertexIndex
-  OpDecorate %position BuiltIn Position
-  %void = OpTypeVoid %function = OpTypeFunction %void %bool = OpTypeBool
-  %int = OpTypeInt 32 1 %float = OpTypeFloat 32 %vec4 = OpTypeVector %float 4
-  %input = OpTypePointer Input %int %output = OpTypePointer Output %vec4
-  %index = OpVariable %input Input %position = OpVariable %output Output
-  %first = OpConstant %int 1 %second = OpConstant %int 2
-  %low = OpConstant %float -1 %high = OpConstant %float 4
-  %zero = OpConstant %float 0 %one = OpConstant %float 1
-  %main = OpFunction %void None %function %entry = OpLabel
-  %corner = OpLoad %int %index
-  %right = OpIEqual %bool %corner %first %below = OpIEqual %bool %corner %second
-  %x = OpSelect %float %right %high %low %y = OpSelect %float %below %high %low
-  %point = OpCompositeConstruct %vec4 %x %y %zero %one
-  OpStore %position %point
-  OpReturn
-  OpFunctionEnd)";
+// With either of these, a Mesa driver pretends to have a device and runs nothing.
+bool driverPretends() {
+  const char* const preloaded = std::getenv("LD_PRELOAD");
+  return std::getenv("RADV_FORCE_FAMILY") != nullptr ||
+         (preloaded != nullptr && std::strstr(preloaded, "noop_drm_shim") != nullptr);
+}
 
 struct Buffer {
   vk::UniqueDeviceMemory memory;
@@ -43,18 +31,22 @@ struct Buffer {
 
 class VulkanRunner : public Target {
  public:
-  VulkanRunner(std::uint32_t index, bool compileOnly)
-      : gpu_(index), device_(*gpu_.device), compileOnly_(compileOnly) {
-    const auto stages = vk::ShaderStageFlagBits::eCompute | vk::ShaderStageFlagBits::eFragment;
+  VulkanRunner(VulkanInstance instance, std::uint32_t index)
+      : gpu_(std::move(instance), index), device_(*gpu_.device) {
+    vk::ShaderStageFlags stages = vk::ShaderStageFlagBits::eCompute;
+    if (gpu_.draws()) stages |= vk::ShaderStageFlagBits::eFragment;
     const std::array<vk::DescriptorSetLayoutBinding, 2> bindings{
         {{0, kStorage, 1, stages}, {1, kStorage, 1, stages}}};
     setLayout_ = device_.createDescriptorSetLayoutUnique({{}, bindings});
     layout_ = device_.createPipelineLayoutUnique({{}, *setLayout_});
-    const vk::SubpassDescription subpass;
-    renderPass_ = device_.createRenderPassUnique({{}, {}, subpass});
-    vertexShader_ = moduleOf(assemble(kVertexShader, {}));
+    if (gpu_.draws()) {
+      const vk::SubpassDescription subpass;
+      renderPass_ = device_.createRenderPassUnique({{}, {}, subpass});
+      vertexShader_ = moduleOf(coveringVertexShader());
+    }
     if (compileOnly_) return;
-    framebuffer_ = device_.createFramebufferUnique({{}, *renderPass_, {}, kWidest, 1, 1});
+    if (gpu_.draws())
+      framebuffer_ = device_.createFramebufferUnique({{}, *renderPass_, {}, kWidest, 1, 1});
     const vk::DescriptorPoolSize size(kStorage, 2);
     descriptorPool_ = device_.createDescriptorPoolUnique({{}, 1, size});
     set_ = device_.allocateDescriptorSets({*descriptorPool_, *setLayout_}).front();
@@ -66,11 +58,13 @@ class VulkanRunner : public Target {
  private:
   static constexpr vk::DescriptorType kStorage = vk::DescriptorType::eStorageBuffer;
 
+  [[nodiscard]] bool isHardware() const {
+    return !compileOnly_ && gpu_.properties.deviceType != vk::PhysicalDeviceType::eCpu;
+  }
+
   [[nodiscard]] Description describe() const override {
-    const bool hardware =
-        !compileOnly_ && gpu_.properties.deviceType != vk::PhysicalDeviceType::eCpu;
     return {compileOnly_ ? TargetRole::Compiler : TargetRole::Executor, gpu_.version,
-            gpu_.capabilities, hardware, gpu_.deviceCount};
+            gpu_.capabilities, isHardware()};
   }
 
   Outcome run(const Job& job) override {
@@ -80,10 +74,12 @@ class VulkanRunner : public Target {
       return {Skipped, "buffer size"};
     // llvmpipe silently ignores control flow nested past its limit.
     const bool tooDeep = test.nesting > kDeepestSafeNesting && gpu_.version.starts_with("llvmpipe");
+    // A miscompiled branch could lead into an endless loop, and so reset a real device.
+    const bool mayNotEnd = isHardware() && !test.alwaysEnds;
     try {
       announce({"compiling"});
       const vk::UniquePipeline pipeline = compile(test);
-      if (compileOnly_ || test.invocations == 0 || tooDeep) return {OnlyCompiled};
+      if (compileOnly_ || test.invocations == 0 || tooDeep || mayNotEnd) return {OnlyCompiled};
       announce({"running", Stage::Actor::Device});
       return {.words = execute(test, *pipeline)};
     } catch (const vk::DeviceLostError& error) {
@@ -204,7 +200,7 @@ class VulkanRunner : public Target {
 
   VulkanDevice gpu_;
   vk::Device device_;
-  bool compileOnly_;
+  bool compileOnly_ = driverPretends();
   vk::UniqueDescriptorSetLayout setLayout_;
   vk::UniquePipelineLayout layout_;
   vk::UniqueRenderPass renderPass_;
@@ -219,8 +215,11 @@ class VulkanRunner : public Target {
 
 }  // namespace
 
-std::unique_ptr<Target> makeVulkanRunner(std::uint32_t device, bool compileOnly) {
-  return std::make_unique<VulkanRunner>(device, compileOnly);
+std::unique_ptr<Target> makeVulkanRunner(std::uint32_t device,
+                                         const std::function<void(std::uint32_t)>& onDevices) {
+  VulkanInstance instance;
+  onDevices(static_cast<std::uint32_t>(instance.devices.size()));
+  return std::make_unique<VulkanRunner>(std::move(instance), device);
 }
 
 }  // namespace cfgsmith

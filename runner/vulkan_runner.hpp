@@ -6,7 +6,9 @@
 
 namespace cfgsmith {
 
-// Runs tests on the loader's device with this index. Throws an InputError if there is none.
-std::unique_ptr<Target> makeVulkanRunner(std::uint32_t device, bool compileOnly);
+// Runs tests on the loader's device with this index, and first tells `onDevices` how many there
+// are. Throws a std::runtime_error if it cannot be opened.
+std::unique_ptr<Target> makeVulkanRunner(std::uint32_t device,
+                                         const std::function<void(std::uint32_t)>& onDevices);
 
 }  // namespace cfgsmith

@@ -15,6 +15,7 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/local/stream_protocol.hpp>
 #include <boost/asio/posix/stream_descriptor.hpp>
+#include <boost/asio/post.hpp>
 #include <boost/asio/write.hpp>
 #include <boost/process/v2/process.hpp>
 // It needs the one above.
@@ -116,6 +117,23 @@ class Process::Running {
     return bytes;
   }
 
+  void post(std::string bytes) {
+    asio::post(context_, [this, bytes = std::move(bytes)] {
+      outbox_ += bytes;
+      wasPosted_ = true;
+      if (writing_.empty()) writeOutbox();
+    });
+  }
+
+  std::optional<std::string> receiveSome(const Deadline& deadline) {
+    wasPosted_ = false;
+    const bool woke =
+        await([&] { return !inbox_.empty() || channelClosed_ || wasPosted_; }, deadline);
+    if (inbox_.empty() && (channelClosed_ || (!woke && (exited_ || isOverMemory()))))
+      return std::nullopt;
+    return std::exchange(inbox_, {});
+  }
+
   ProcessEnd finish(const Deadline& deadline) {
     ProcessEnd end;
     if (await([&] { return exited_; }, deadline)) {
@@ -155,6 +173,13 @@ class Process::Running {
     return true;
   }
 
+  void writeOutbox() {
+    writing_ = std::exchange(outbox_, {});
+    if (writing_.empty()) return;
+    asio::async_write(*channel_, asio::buffer(writing_),
+                      [this](ErrorCode, std::size_t) { writeOutbox(); });
+  }
+
   void readOutput() {
     output_->async_read_some(asio::buffer(outputChunk_), [this](ErrorCode error, std::size_t size) {
       log.append({outputChunk_.data(), size});
@@ -184,6 +209,9 @@ class Process::Running {
   Chunk outputChunk_;
   Chunk channelChunk_;
   std::string inbox_;
+  std::string outbox_;
+  std::string writing_;
+  bool wasPosted_ = false;
   bool channelClosed_ = false;
   bool exited_ = false;
   bool killed_ = false;
@@ -208,6 +236,10 @@ Process::~Process() = default;
 void Process::send(std::string bytes) { running_->send(std::move(bytes)); }
 std::optional<std::string> Process::receive(std::size_t count, const Deadline& deadline) {
   return running_->receive(count, deadline);
+}
+void Process::post(std::string bytes) { running_->post(std::move(bytes)); }
+std::optional<std::string> Process::receiveSome(const Deadline& deadline) {
+  return running_->receiveSome(deadline);
 }
 ProcessEnd Process::finish(const Deadline& deadline) { return running_->finish(deadline); }
 std::uint64_t Process::residentBytes() const { return running_->residentBytes; }

@@ -44,6 +44,10 @@ class Process {
   void send(std::string bytes);
   // Waits, collecting its output. It fails if the process ends first, or at the deadline.
   std::optional<std::string> receive(std::size_t count, const Deadline& deadline);
+  // In place of send(), from any thread. It goes during a wait, and ends a receiveSome().
+  void post(std::string bytes);
+  // Whatever has come by the deadline, as soon as there is any. Nothing once no more can.
+  std::optional<std::string> receiveSome(const Deadline& deadline);
   // Waits until it ends, killing it at the deadline.
   ProcessEnd finish(const Deadline& deadline);
 

@@ -173,6 +173,7 @@ class Campaign {
     constexpr std::uint64_t kEnoughToTell = 20;
     const TargetInfo& target = targets_[index];
     if (target.health->isRetired()) return target.health->reason();
+    if (const auto why = target.health->absence()) return "it was still away at the end: " + *why;
     const TestCounts all = TestCounts::of(state_, target.name);
     const TestCounts& before = countsBefore_[index];
     const TestCounts now{all.judged - std::min(all.judged, before.judged),
@@ -226,9 +227,10 @@ class Campaign {
 
 void runCampaign(Store& store, const CampaignOptions& options, const StopRequest& stop) {
   // Threads here mostly wait for workers, so there may be more of them than cores.
+  const int threads = OraclePool::threadsFor(options);
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
-                                  static_cast<std::size_t>(options.jobs));
-  tbb::task_arena(options.jobs).execute([&] { Campaign(store, options, stop).run(); });
+                                  static_cast<std::size_t>(threads));
+  tbb::task_arena(threads).execute([&] { Campaign(store, options, stop).run(); });
 }
 
 }  // namespace cfgsmith

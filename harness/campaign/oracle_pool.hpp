@@ -8,12 +8,25 @@
 
 namespace cfgsmith {
 
-// An oracle for each job.
+// An oracle for each thread. A job has one, or one for each test that a link keeps in flight.
 class OraclePool {
  public:
+  static int threadsFor(const CampaignOptions& options) {
+    constexpr int kTestsInFlight = 8;
+    // TBB gives a small machine no more.
+    constexpr int kMostThreads = 256;
+    const bool hasLink = std::ranges::any_of(options.targets, isRemote, &TargetInfo::name);
+    return options.jobs *
+           (hasLink ? std::clamp(kMostThreads / options.jobs, 1, kTestsInFlight) : 1);
+  }
+
   explicit OraclePool(const CampaignOptions& options) {
-    for (int job = 0; job < options.jobs; ++job)
-      oracles_.emplace_back(options.workers, options.targets, options.timeLimit);
+    std::vector<std::shared_ptr<Lane>> lanes(static_cast<std::size_t>(options.jobs));
+    for (std::shared_ptr<Lane>& lane : lanes) lane = std::make_shared<Lane>();
+    while (std::ssize(oracles_) < threadsFor(options)) {
+      oracles_.emplace_back(options.workers, options.targets, options.timeLimit,
+                            lanes[oracles_.size() % lanes.size()]);
+    }
   }
 
   void stopAt(const Deadline& deadline) {
@@ -26,7 +39,10 @@ class OraclePool {
     std::atomic<std::size_t> next = 0;
     tbb::parallel_for(std::size_t{0}, oracles_.size(), [&](std::size_t oracle) {
       try {
-        for (std::size_t index = 0; (index = next++) < count;) work(oracles_[oracle], index);
+        for (std::size_t index = 0; index < count;) {
+          const std::lock_guard turn(oracles_[oracle].turn);
+          if ((index = next++) < count) work(oracles_[oracle], index);
+        }
       } catch (...) {
         next = count;
         throw;

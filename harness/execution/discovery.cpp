@@ -1,34 +1,73 @@
 #include "harness/execution/discovery.hpp"
 
 #include <fstream>
+#include <map>
 
+#include "harness/execution/remote_worker.hpp"
 #include "harness/targets/target.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
 
 namespace cfgsmith {
+namespace {
+
+// A mistyped command must fail at once, so a link that has never worked gets only a few tries.
+Description describeRemote(const std::string& name, const WorkerSetup& setup,
+                           const Deadline& stop) {
+  constexpr int kTries = 3;
+  constexpr Seconds kPause{0.3};
+  const Deadline patience = stop.orAfter(kStartLimit / 4);
+  SharedLink unused;
+  RemoteWorker worker(name, setup, unused);
+  for (int tries = 1;; ++tries) {
+    try {
+      return worker.description(stop);
+    } catch (const InputError&) {
+      if (tries == kTries || patience.passed()) throw;
+    }
+    std::this_thread::sleep_for(kPause);
+  }
+}
+
+// Targets on this machine that name one device, as `vulkan` and `amber` may, share its resets.
+void shareGates(std::vector<TargetInfo>& targets) {
+  std::map<std::string, TargetInfo*> firstOnDevice;
+  for (TargetInfo& target : targets) {
+    if (!target.description.hardware || isShellCommand(target.name)) continue;
+    const std::string& version = target.description.version;
+    const TargetInfo& first =
+        *firstOnDevice.emplace(version.substr(0, version.find(',')), &target).first->second;
+    // One driver's devices are apart, whatever they are called.
+    if (familyOf(first.name) != familyOf(target.name)) target.gate = first.gate;
+  }
+}
+
+}  // namespace
 
 std::vector<TargetInfo> openTargets(const std::vector<std::string>& names, const WorkerSetup& setup,
                                     const Deadline& stop) {
   std::ranges::for_each(names, requireKnownFamily);
   std::vector<TargetInfo> targets;
+  std::map<std::string, std::uint32_t> devices;
   const auto open = [&](const std::string& name) {
-    const auto known = std::ranges::find(targets, name, &TargetInfo::name);
-    if (known != targets.end()) return known->description;
+    if (!devices.emplace(name, 0).second) return;
     TargetInfo& target = targets.emplace_back(TargetInfo{name, {.version = "not started"}, true});
+    std::optional<Worker> worker;
     try {
-      target.description = Worker(name, setup).description(stop);
+      target.description = isRemote(name) ? describeRemote(name, setup, stop)
+                                          : worker.emplace(name, setup).description(stop);
     } catch (const InputError& error) {
       target.health->retire(fmt::format("it could not be started: {}", error.what()));
     }
-    return target.description;
+    if (worker) devices[name] = worker->devices();
   };
   for (const std::string& given : names) {
     const std::string name = normalisedTarget(given);
-    const std::uint32_t devices = open(name).devices;
-    for (std::uint32_t device = 1; device < devices && namesAllDevices(name); ++device)
+    open(name);
+    for (std::uint32_t device = 1; device < devices[name] && namesAllDevices(name); ++device)
       open(fmt::format("{}#{}", name, device));
   }
+  shareGates(targets);
   return targets;
 }
 

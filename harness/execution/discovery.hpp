@@ -1,6 +1,7 @@
 #pragma once
 
 #include "corpus/target_id.hpp"
+#include "harness/execution/device_gate.hpp"
 #include "harness/execution/health.hpp"
 #include "harness/execution/worker.hpp"
 
@@ -11,6 +12,7 @@ struct TargetInfo {
   Description description;
   bool named = false;  // The user asked for it.
   std::shared_ptr<Health> health = std::make_shared<Health>();
+  std::shared_ptr<DeviceGate> gate = std::make_shared<DeviceGate>();
 
   [[nodiscard]] TargetId id() const { return TargetId::of(name, description.version); }
   [[nodiscard]] bool isValidator() const { return description.role == TargetRole::Validator; }

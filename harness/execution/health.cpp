@@ -20,6 +20,18 @@ void Health::noteDeviceLoss() {
                      lossesToRetire == 1 ? "once" : fmt::format("{} times", lossesToRetire)));
 }
 
+void Health::noteAbsence(const std::optional<std::string>& why) {
+  const std::lock_guard lock(mutex_);
+  if (why.has_value() != absence_.has_value())
+    onNews(why ? fmt::format("is away ({}); waiting for it.", *why) : "is back.");
+  absence_ = why;
+}
+
+std::optional<std::string> Health::absence() const {
+  const std::lock_guard lock(mutex_);
+  return absence_;
+}
+
 bool Health::noteResult(bool passed) {
   constexpr std::uint64_t kLongRun = 16;
   if (passed) notPassed_ = 0;

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <mutex>
+#include <optional>
 #include <string>
 
 namespace cfgsmith {
@@ -17,11 +19,15 @@ class Health {
   [[nodiscard]] std::string reason() const;
 
   void noteDeviceLoss();
+  // Why it cannot be reached just now, or nothing once it is back.
+  void noteAbsence(const std::optional<std::string>& why);
+  [[nodiscard]] std::optional<std::string> absence() const;
   // Returns whether so many tests in a row have not passed that the target is in doubt.
   bool noteResult(bool passed);
   [[nodiscard]] bool lastPassed() const { return notPassed_ == 0; }
 
   int lossesToRetire = kDefaultDeviceLosses;
+  std::function<void(const std::string&)> onNews = [](const std::string&) {};
 
  private:
   std::atomic<bool> retired_ = false;
@@ -29,6 +35,7 @@ class Health {
   std::atomic<std::uint64_t> notPassed_ = 0;
   mutable std::mutex mutex_;
   std::string reason_;
+  std::optional<std::string> absence_;
 };
 
 }  // namespace cfgsmith

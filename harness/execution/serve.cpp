@@ -8,7 +8,8 @@
 
 #include "harness/execution/crash_handler.hpp"
 #include "harness/targets/target.hpp"
-#include "runner/protocol.hpp"
+#include "runner/driver_settings.hpp"
+#include "runner/serve.hpp"
 #include "support/process.hpp"
 #include "support/process_tree.hpp"
 
@@ -21,10 +22,7 @@ void prepareWorker() {
   adoptOrphans();
   const rlimit noCores{};
   setrlimit(RLIMIT_CORE, &noCores);
-  // A cache would skip the compiler under test, and the campaign already fills the cores.
-  setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
-  setenv("__GL_SHADER_DISK_CACHE", "0", 1);
-  setenv("LP_NUM_THREADS", "1", 0);
+  configureDrivers();
   printStackOnCrash();
 }
 
@@ -46,18 +44,14 @@ void serve(const std::string& target, const std::filesystem::path& scratch) {
     return std::fread(bytes.data(), 1, count, requests) == count ? std::optional(std::move(bytes))
                                                                  : std::nullopt;
   };
-  try {
-    const std::unique_ptr<Target> running = makeTarget(target, scratch);
-    running->announce = send;
-    send(Outcome());
-    while (const std::optional<Message> request = readMessage(source)) {
-      if (const auto* job = std::get_if<Job>(&*request)) send(running->run(*job));
-      if (const auto* names = std::get_if<NameFrames>(&*request)) nameFramesOnCrash(names->wanted);
-      if (std::holds_alternative<DescribeYourself>(*request)) send(running->describe());
-    }
-  } catch (const std::runtime_error& error) {
-    send(Outcome{Outcome::Status::Unavailable, error.what()});
-  }
+  const auto receive = [&] {
+    std::optional<Message> request = readMessage(source);
+    if (const auto* names = request ? std::get_if<NameFrames>(&*request) : nullptr)
+      nameFramesOnCrash(names->wanted);
+    return request;
+  };
+  const auto onDevices = [&](std::uint32_t devices) { send(DeviceCount{devices}); };
+  serveTarget([&] { return makeTarget(target, scratch, onDevices); }, receive, send);
   _exit(0);
 }
 

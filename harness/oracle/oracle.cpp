@@ -1,5 +1,7 @@
 #include "harness/oracle/oracle.hpp"
 
+#include "harness/execution/recovery.hpp"
+#include "harness/oracle/health_check.hpp"
 #include "harness/oracle/outcome_verdict.hpp"
 #include "harness/oracle/output_verdict.hpp"
 #include "spirv/validation.hpp"
@@ -22,14 +24,18 @@ std::optional<Skip> obstacle(const Description& target, const Test& test) {
   const Features lacking = test.features.bits() & can.lacks.bits();
   if (lacking != Features()) return Skip{lacking.names().front()};
   if (test.nesting > can.deepestNesting) return Skip{"nested too deeply for some drivers"};
-  if (target.hardware && !test.alwaysEnds) return Skip{"a miscompiled loop might not end"};
+  // An executor only compiles such a test. Nothing else can be told to.
+  if (target.hardware && !test.alwaysEnds && target.role != TargetRole::Executor)
+    return Skip{"a miscompiled loop might not end"};
   return std::nullopt;
 }
 
 std::vector<TargetInfo> softwareDriversAmong(std::vector<TargetInfo> targets) {
-  // Wrong output may loop for ever, which would hang hardware.
+  // Wrong output may loop for ever, which would hang hardware. A wait for a link would let others
+  // use this lane's workers in the middle of a verdict.
   std::erase_if(targets, [](const TargetInfo& target) {
-    return target.description.role != TargetRole::Executor || target.description.hardware;
+    return target.description.role != TargetRole::Executor || target.description.hardware ||
+           isRemote(target.name);
   });
   return targets;
 }
@@ -39,17 +45,51 @@ Verdict verdictOnExecution(const Test& test, Outcome outcome) {
                                                  : verdictOn(outcome);
 }
 
+const Job& trivialJob() {
+  static const Job kJob = PreparedCase(trivialCase()).testJob();
+  return kJob;
+}
+
+// Gives up a turn, if it is held, for as long as it lives.
+class TurnGivenUp {
+ public:
+  TurnGivenUp(std::unique_lock<std::mutex>& turn, bool wanted)
+      : turn_(turn), wasGivenUp_(wanted && turn.owns_lock()) {
+    if (wasGivenUp_) turn_.unlock();
+  }
+  ~TurnGivenUp() {
+    if (wasGivenUp_) turn_.lock();
+  }
+
+ private:
+  std::unique_lock<std::mutex>& turn_;
+  bool wasGivenUp_;
+};
+
 }  // namespace
 
 bool isTooLargeToTime(const Job& job) { return timeLimitsFor(job) > kMostTimeLimits; }
 
-Oracle::Oracle(WorkerSetup setup, const std::vector<TargetInfo>& targets, Seconds timeLimit)
-    : setup_(std::move(setup)), drivers_(softwareDriversAmong(targets)), timeLimit_(timeLimit) {
+Oracle::Oracle(WorkerSetup setup, const std::vector<TargetInfo>& targets, Seconds timeLimit,
+               std::shared_ptr<Lane> lane)
+    : turn(lane->turn, std::defer_lock),
+      setup_(std::move(setup)),
+      drivers_(softwareDriversAmong(targets)),
+      timeLimit_(timeLimit),
+      lane_(std::move(lane)) {
   if (drivers_->empty()) drivers_.reset();
 }
 
-Worker& Oracle::worker(const std::string& target) {
-  return workers_.try_emplace(target, target, setup_).first->second;
+Endpoint& Oracle::endpoint(const TargetInfo& target) {
+  const std::string& name = target.name;
+  if (!isRemote(name)) return lane_->workers.try_emplace(name, name, setup_).first->second;
+  return remotes_.try_emplace(name, name, setup_, lane_->links[name], target.description.version)
+      .first->second;
+}
+
+bool Oracle::hasProvenLoss(const TargetInfo& target, const Job& job) const {
+  return provenLoss_ && provenLoss_->target == target.name &&
+         provenLoss_->module == job.test.module;
 }
 
 Seconds Oracle::timeLimitFor(const Job& job) const {
@@ -58,13 +98,13 @@ Seconds Oracle::timeLimitFor(const Job& job) const {
 
 double Oracle::patienceFor(const TargetInfo& target, double least) {
   constexpr double kMargin = 8;
-  const Seconds usual = worker(target.name).usualTime();
+  const Seconds usual = endpoint(target).usualTime();
   if (target.description.hardware) return kFullPatience;
   return usual == Seconds() ? 1 : std::clamp(kMargin * usual / timeLimit_, least, kFullPatience);
 }
 
 double Oracle::patienceNeeded(const TargetInfo& target, PreparedCase& prepared) {
-  return worker(target.name).lastTime() / timeLimitFor(prepared.jobFor(target));
+  return endpoint(target).lastTime() / timeLimitFor(prepared.jobFor(target));
 }
 
 Verdict Oracle::look(const TargetInfo& target, PreparedCase& prepared, double patience) {
@@ -73,10 +113,14 @@ Verdict Oracle::look(const TargetInfo& target, PreparedCase& prepared, double pa
 
 Verdict Oracle::confirm(const TargetInfo& target, PreparedCase& prepared,
                         std::span<const Job> earlier) {
-  worker(target.name).restart();
+  if (provenLoss_ && hasProvenLoss(target, prepared.jobFor(target))) {
+    if (auto error = checkOwnTest(prepared.testJob().test)) return *error;
+    return std::exchange(provenLoss_, std::nullopt)->fault;
+  }
+  endpoint(target).restart();
   for (const Job& job : earlier) {
     Verdict verdict = ask(target, job, kFullPatience, true, verdictOn);
-    const bool died = verdict.fault() != nullptr && !worker(target.name).isRunning();
+    const bool died = verdict.fault() != nullptr && !endpoint(target).isRunning();
     if (died || verdict.wasCutShort()) return verdict;
   }
   Verdict verdict = judge(target, prepared, kFullPatience, true);
@@ -91,18 +135,24 @@ Verdict Oracle::ask(const TargetInfo& target, const Job& job, double patience, b
   const Skip interrupted{"the campaign ended", Skip::Cause::Interrupted};
   if (target.health->isRetired()) return Skip{"it was out of service", Skip::Cause::Unavailable};
   if (stop.passed()) return interrupted;
-  Outcome outcome = worker(target.name).run(job, timeLimitFor(job) * patience, stop, confirming);
-  const Outcome::Status status = outcome.status;
+  Recovery recovery(endpoint(target), target, {trivialJob(), timeLimit_ * kFullPatience, true},
+                    setup_.reconnectLimit, stop);
+  Recovered run = [&] {
+    const TurnGivenUp waiting(turn, isRemote(target.name));
+    return recovery.run({job, timeLimitFor(job) * patience, confirming});
+  }();
+  const Outcome::Status status = run.outcome.status;
   if ((status == TimedOut || status == Unavailable) && stop.passed()) return interrupted;
-  const bool lostDevice =
-      status == DeviceLost || (status == TimedOut && target.description.hardware &&
-                               outcome.stage.actor == Stage::Actor::Device);
-  if (lostDevice) target.health->noteDeviceLoss();
-  Verdict verdict = onAnswer(std::move(outcome));
+  Verdict verdict = onAnswer(std::move(run.outcome));
   if (auto* fault = std::get_if<Fault>(&verdict)) {
     if (status == TimedOut && patience < kFullPatience)
       fault->circumstance = Fault::Circumstance::ShortWait;
-    if (lostDevice) fault->circumstance = Fault::Circumstance::DeviceLost;
+    if (run.lostDevice) fault->circumstance = Fault::Circumstance::DeviceLost;
+    if (run.isProven) provenLoss_ = {target.name, job.test.module, *fault};
+  }
+  if (auto* pass = std::get_if<Pass>(&verdict); pass != nullptr && pass->note.empty()) {
+    if (run.survived == Recovered::Mishap::Reset) pass->note = "passed alone after a device reset";
+    if (run.survived == Recovered::Mishap::DroppedLink) pass->note = "passed after a dropped link";
   }
   return verdict;
 }

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "harness/execution/lane.hpp"
 #include "harness/oracle/prepared_case.hpp"
 
 namespace cfgsmith {
@@ -20,7 +21,8 @@ class Oracle {
  public:
   // The software drivers among `targets` give second opinions on a tool's output; if there are
   // none, the machine's do.
-  Oracle(WorkerSetup setup, const std::vector<TargetInfo>& targets, Seconds timeLimit);
+  Oracle(WorkerSetup setup, const std::vector<TargetInfo>& targets, Seconds timeLimit,
+         std::shared_ptr<Lane> lane = std::make_shared<Lane>());
 
   // A tool's wrong result rests on the interpreter alone here.
   Verdict look(const TargetInfo& target, PreparedCase& prepared, double patience = kFullPatience);
@@ -34,14 +36,24 @@ class Oracle {
   // How much the target's last run needed, which was of this case.
   double patienceNeeded(const TargetInfo& target, PreparedCase& prepared);
   std::vector<Job> takeJobsBeforeDeath(const TargetInfo& target) {
-    return worker(target.name).takeJobsBeforeDeath();
+    return endpoint(target).takeJobsBeforeDeath();
   }
+  // Whether the case has just been seen to lose the device alone, so that `confirm` need not try.
+  [[nodiscard]] bool hasProvenLoss(const TargetInfo& target, const Job& job) const;
 
   // From then on every run is Interrupted.
   Deadline stop;
+  // A thread holds it while it uses an oracle whose lane others share.
+  std::unique_lock<std::mutex> turn;
 
  private:
-  Worker& worker(const std::string& target);
+  struct ProvenLoss {
+    std::string target;
+    Words module;
+    Fault fault;
+  };
+
+  Endpoint& endpoint(const TargetInfo& target);
   [[nodiscard]] Seconds timeLimitFor(const Job& job) const;
   Verdict judge(const TargetInfo& target, PreparedCase& prepared, double patience, bool confirming);
   // Runs a job, and gives the outcome to `onAnswer` unless the target could not be asked.
@@ -53,7 +65,9 @@ class Oracle {
   WorkerSetup setup_;
   std::optional<std::vector<TargetInfo>> drivers_;
   Seconds timeLimit_;
-  std::map<std::string, Worker> workers_;
+  std::shared_ptr<Lane> lane_;
+  std::map<std::string, RemoteWorker> remotes_;
+  std::optional<ProvenLoss> provenLoss_;
 };
 
 }  // namespace cfgsmith

@@ -23,9 +23,14 @@ Fault faultOf(const Outcome& outcome, const std::string& message) {
   if (status == Killed) fault.circumstance = Fault::Circumstance::Killed;
   if (status == OutOfMemory) fault.circumstance = Fault::Circumstance::OutOfMemory;
   if (status == DeviceLost) fault.circumstance = Fault::Circumstance::DeviceLost;
+  if (status == LinkDropped) {
+    fault.circumstance = Fault::Circumstance::LinkDropped;
+    fault.message = "The link dropped: " + message;
+  }
   if (fault.signature.empty() && complains && !outcome.vague)
     fault.signature = printable(messageSignature(outcome.message));
-  fault.vague = fault.signature.empty() || status == DeviceLost || isGeneric(fault.signature);
+  fault.vague = fault.signature.empty() || status == DeviceLost || status == LinkDropped ||
+                isGeneric(fault.signature);
   if (!fault.signature.empty()) return fault;
   const std::string& activity = outcome.stage.activity;
   const std::string symptom = firstLine(message);

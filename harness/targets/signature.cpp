@@ -163,15 +163,20 @@ bool hasSanitizerReport(std::string_view output) {
   return RE2::PartialMatch(output, kSanitizerReport);
 }
 
-Outcome crashOutcome(int signal, std::string_view output) {
+Outcome crashOutcome(const std::string& cause, std::string_view output) {
   const std::vector<std::string> lines = linesOf(output);
   std::string detail = sanitizerReport(lines);
   if (detail.empty()) detail = failedAssertion(lines);
   if (detail.empty()) detail = topOfStack(lines);
-  const std::string name = signal == 0 ? "It exited" : strsignal(signal);
-  const bool killed = signal == SIGKILL || signal == SIGTERM || signal == SIGINT;
-  return {killed ? Outcome::Status::Killed : Outcome::Status::Crashed,
-          fmt::format("{}\n{}", name, output), detail.empty() ? "" : name + ": " + detail};
+  return {Outcome::Status::Crashed, fmt::format("{}\n{}", cause, output),
+          detail.empty() ? "" : cause + ": " + detail};
+}
+
+Outcome crashOutcome(int signal, std::string_view output) {
+  Outcome outcome = crashOutcome(signal == 0 ? "It exited" : strsignal(signal), output);
+  if (signal == SIGKILL || signal == SIGTERM || signal == SIGINT)
+    outcome.status = Outcome::Status::Killed;
+  return outcome;
 }
 
 }  // namespace cfgsmith

@@ -16,5 +16,7 @@ bool hasSanitizerReport(std::string_view output);
 // The signature is a sanitizer's report, a failed assertion or the top of a stack; it is empty if
 // the output has none. The signal is 0 for a process that exited by itself.
 Outcome crashOutcome(int signal, std::string_view output);
+// The same for a process that has named its own end, such as `Aborted`.
+Outcome crashOutcome(const std::string& cause, std::string_view output);
 
 }  // namespace cfgsmith

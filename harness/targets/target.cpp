@@ -38,6 +38,7 @@ constexpr std::array kFamilies{
     Family{"tint", makeTint, Argument::Program},
     Family{"amber", makeAmber, Argument::Program},
     Family{"command", makeCommand, Argument::Command},
+    Family{"remote", nullptr, Argument::Command},
 };
 
 std::pair<const Family&, TargetOptions> parse(std::string name) {
@@ -82,9 +83,12 @@ std::filesystem::path libraryOf(const std::filesystem::path& manifest) {
 
 }  // namespace
 
-std::unique_ptr<Target> makeTarget(const std::string& name, const std::filesystem::path& scratch) {
+std::unique_ptr<Target> makeTarget(const std::string& name, const std::filesystem::path& scratch,
+                                   const std::function<void(std::uint32_t)>& onDevices) {
   auto [family, options] = parse(name);
   options.scratch = scratch;
+  options.onDevices = onDevices;
+  if (family.make == nullptr) throw InputError("{} has no worker on this machine", name);
   return family.make(options);
 }
 
@@ -92,6 +96,8 @@ void requireKnownFamily(const std::string& name) { parse(name); }
 
 std::string normalisedTarget(const std::string& name) {
   const auto [family, options] = parse(name);
+  if (isRemote(name) && (options.argument.empty() || !name.starts_with("remote:")))
+    throw InputError("'{}' needs a command, as in 'remote:ssh board ./cfgsmith-runner'", name);
   if (options.argument.empty() || family.argument >= Argument::Text) return name;
   const std::filesystem::path asGiven = std::filesystem::absolute(options.argument);
   const std::filesystem::path path = family.argument == Argument::Program

@@ -14,10 +14,13 @@ struct TargetOptions {
   std::string argument;
   std::optional<std::uint32_t> device;
   std::filesystem::path scratch;
+  // For a driver to say how many devices it has.
+  std::function<void(std::uint32_t)> onDevices;
 };
 
 // Throws an InputError if the target cannot be set up.
-std::unique_ptr<Target> makeTarget(const std::string& name, const std::filesystem::path& scratch);
+std::unique_ptr<Target> makeTarget(const std::string& name, const std::filesystem::path& scratch,
+                                   const std::function<void(std::uint32_t)>& onDevices);
 
 // Each of these throws an InputError if the kind of target is unknown.
 void requireKnownFamily(const std::string& name);

@@ -1,5 +1,3 @@
-#include <cstring>
-
 #include "harness/targets/target.hpp"
 #include "runner/vulkan_runner.hpp"
 #include "support/error.hpp"
@@ -14,18 +12,13 @@ std::unique_ptr<Target> makeVulkan(const TargetOptions& options) {
       setenv(variable, options.argument.c_str(), 1);
     unsetenv("VK_ADD_DRIVER_FILES");
   }
-  // With either of these, a Mesa driver pretends to have a device and runs nothing.
-  const char* const preloaded = std::getenv("LD_PRELOAD");
-  const bool pretends =
-      std::getenv("RADV_FORCE_FAMILY") != nullptr ||
-      (preloaded != nullptr && std::strstr(preloaded, "noop_drm_shim") != nullptr);
-  return makeVulkanRunner(options.device.value_or(0), pretends);
+  return makeVulkanRunner(options.device.value_or(0), options.onDevices);
 }
 
 std::unique_ptr<Target> makeRadv(const TargetOptions& options) {
   setenv("RADV_FORCE_FAMILY", options.argument.empty() ? "navi21" : options.argument.c_str(), 1);
   setenv("VK_LOADER_DRIVERS_SELECT", "*radeon*", 1);
-  return makeVulkanRunner(0, true);
+  return makeVulkanRunner(0, options.onDevices);
 }
 
 }  // namespace cfgsmith

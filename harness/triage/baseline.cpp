@@ -23,8 +23,8 @@ const TargetInfo* heirOf(const TargetId& old, const std::vector<TargetInfo>& tar
     const bool isNewcomer = record == before.end() || !record->second.asked ||
                             TargetId::of(target.name, record->second.version) != target.id();
     // Nothing says what a command runs, so any new one may be.
-    const bool isAlike = target.id().product == old.product ||
-                         (isShellCommand(old.name) && isShellCommand(target.name));
+    const bool isAlike =
+        target.id().product == old.product || (isCommand(old.name) && isCommand(target.name));
     if (isNewcomer && isAlike) return &target;
   }
   return nullptr;

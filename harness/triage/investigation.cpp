@@ -80,6 +80,8 @@ class Investigator {
     if (!again.passed()) return dismissed(again);
     if (suspect_.stale)
       return dismissed(Inconclusive{"it failed only before the target was rebuilt or mended"});
+    if (first_.circumstance == Circumstance::LinkDropped)
+      return dismissed(Inconclusive{"the link dropped, but not when it was rerun"});
     const bool waitWasShort = first_.circumstance == Circumstance::ShortWait;
     if (waitWasShort && oracle_.patienceNeeded(target_, original_) > kFirstLookPatience / 2)
       return dismissed(again);

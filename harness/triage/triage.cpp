@@ -148,7 +148,8 @@ Resolution Triage::perform(Oracle& oracle, const TriageTask& task, const Deadlin
   }
   if (task.purpose != Attribute && task.purpose != Investigate && deadline.passed()) return {};
   // A target that has broken down fails everything, and that is no finding.
-  if (!checkHealth(oracle, target).passed()) return {};
+  if (!oracle.hasProvenLoss(target, suspect.finding.job) && !checkHealth(oracle, target).passed())
+    return {};
   Resolution resolution =
       investigate(oracle, target, suspect, knownTriggers(state_.groups, suspect),
                   records_[task.target].beenSlow, deadline);
