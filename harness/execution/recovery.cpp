@@ -19,6 +19,14 @@ bool didNotStart(const Recovered& run) {
   return run.outcome.status == Outcome::Status::Unavailable;
 }
 
+Recovered::Mishap mishapOf(const Recovered& run) {
+  using Mishap = Recovered::Mishap;
+  if (droppedLink(run)) return Mishap::DroppedLink;
+  if (!run.lostDevice) return Mishap::None;
+  if (!run.isFirstToReport) return Mishap::OthersReset;
+  return run.outcome.status == Outcome::Status::TimedOut ? Mishap::Stall : Mishap::Reset;
+}
+
 }  // namespace
 
 // The end of a campaign must not hide that the target had long stopped answering.
@@ -39,7 +47,8 @@ Recovered Recovery::attempt(const Errand& errand) {
                    (run.outcome.status == TimedOut && isHardware && !stop_.passed() &&
                     run.outcome.stage.actor == Stage::Actor::Device);
   // Each process has a software device to itself.
-  if (run.lostDevice && (!isHardware || target_.gate->noteReset(resets))) health_.noteDeviceLoss();
+  run.isFirstToReport = run.lostDevice && (!isHardware || target_.gate->noteReset(resets));
+  if (run.isFirstToReport) health_.noteDeviceLoss();
   return run;
 }
 
@@ -87,8 +96,7 @@ Recovered Recovery::rerunAlone(const Errand& errand, Recovered first) {
       continue;
     }
     again.isProven = again.lostDevice;
-    if (first.lostDevice) again.survived = Recovered::Mishap::Reset;
-    if (droppedLink(first)) again.survived = Recovered::Mishap::DroppedLink;
+    again.survived = mishapOf(first);
     return again;
   }
   return {{Outcome::Status::Unavailable, "it does not stay up for long enough to run a test"}};

@@ -12,10 +12,17 @@ struct Errand {
 };
 
 struct Recovered {
-  enum class Mishap : std::uint8_t { None, Reset, DroppedLink };
+  enum class Mishap : std::uint8_t {
+    None,
+    OthersReset,  // Another job reported it first.
+    Reset,
+    Stall,
+    DroppedLink,
+  };
 
   Outcome outcome;
   Mishap survived = Mishap::None;  // The job was interrupted by this, and the outcome is a rerun's.
+  bool isFirstToReport = false;    // Of the jobs that lost the device in one reset.
   bool lostDevice = false;
   // It lost the device twice, the second time alone and just after a trivial job had not.
   bool isProven = false;

@@ -45,6 +45,16 @@ Verdict verdictOnExecution(const Test& test, Outcome outcome) {
                                                  : verdictOn(outcome);
 }
 
+// A test may lose its device only now and then, so each reset leaves one case to look at.
+Verdict afterMishap(Pass pass, Recovered::Mishap mishap) {
+  using Mishap = Recovered::Mishap;
+  if (mishap == Mishap::Reset) return Inconclusive{"a lost device that did not recur"};
+  if (mishap == Mishap::Stall) return Inconclusive{"a hang that did not recur"};
+  if (mishap == Mishap::OthersReset) pass.note = "passed alone after a device reset";
+  if (mishap == Mishap::DroppedLink) pass.note = "passed after a dropped link";
+  return pass;
+}
+
 const Job& trivialJob() {
   static const Job kJob = PreparedCase(trivialCase()).testJob();
   return kJob;
@@ -150,10 +160,7 @@ Verdict Oracle::ask(const TargetInfo& target, const Job& job, double patience, b
     if (run.lostDevice) fault->circumstance = Fault::Circumstance::DeviceLost;
     if (run.isProven) provenLoss_ = {target.name, job.test.module, *fault};
   }
-  if (auto* pass = std::get_if<Pass>(&verdict); pass != nullptr && pass->note.empty()) {
-    if (run.survived == Recovered::Mishap::Reset) pass->note = "passed alone after a device reset";
-    if (run.survived == Recovered::Mishap::DroppedLink) pass->note = "passed after a dropped link";
-  }
+  if (verdict.passed()) return afterMishap(*verdict.as<Pass>(), run.survived);
   return verdict;
 }
 

@@ -22,7 +22,7 @@ TEST_CASE("A reset that no test repeats is shown, and is no finding", "[runner]"
   const CommandResult night =
       shell(folder, withFakeGpu(folder, "lose once") + kPlainNight + "--jobs 4 --target vulkan");
   CHECK((night.status == 0 && countOf(folder, "resets") == 1));
-  CHECK(contains(night.err, "passed alone after a device reset"));
+  CHECK(contains(night.err, " 1 inconclusive: a lost device that did not recur"));
 }
 
 TEST_CASE("A culprit is filed even if proving it retires the device", "[runner]") {
