@@ -11,14 +11,6 @@ add_dependencies(cfgsmith-tests cfgsmith cfgsmith-mock-compiler)
 target_compile_options(cfgsmith-tests PRIVATE -O0)
 set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# A Vulkan driver that poses as a GPU, and misbehaves to order.
-add_library(cfgsmith-fake-gpu MODULE runner/fake_gpu.cpp)
-target_link_libraries(cfgsmith-fake-gpu PRIVATE Vulkan::Headers ${CMAKE_DL_LIBS})
-add_dependencies(cfgsmith-tests cfgsmith-fake-gpu)
-target_compile_definitions(cfgsmith-tests PRIVATE CFGSMITH_FAKE_GPU="$<TARGET_FILE:cfgsmith-fake-gpu>")
-add_executable(cfgsmith-delay runner/delay.cpp)
-add_test(NAME runner COMMAND cfgsmith-tests [runner]${CFGSMITH_TEST_FILTER})
-
 # In groups, so that they can run side by side.
 add_test(NAME proof COMMAND cfgsmith-tests [proof])
 foreach(folder nights health failures cli generator harness solver alloy emit corpus spirv model)
@@ -33,3 +25,11 @@ if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
   add_executable(cfgsmith-fuzz-readers fuzz/readers.cpp)
   target_link_libraries(cfgsmith-fuzz-readers PRIVATE cfgsmith_corpus -fsanitize=fuzzer)
 endif()
+
+# A Vulkan driver that poses as a GPU, and misbehaves to order.
+add_library(cfgsmith-fake-gpu MODULE runner/fake_gpu.cpp)
+target_link_libraries(cfgsmith-fake-gpu PRIVATE Vulkan::Headers ${CMAKE_DL_LIBS})
+add_dependencies(cfgsmith-tests cfgsmith-fake-gpu)
+target_compile_definitions(cfgsmith-tests PRIVATE CFGSMITH_FAKE_GPU="$<TARGET_FILE:cfgsmith-fake-gpu>")
+add_executable(cfgsmith-delay runner/delay.cpp)
+add_test(NAME runner COMMAND cfgsmith-tests [runner]${CFGSMITH_TEST_FILTER})
