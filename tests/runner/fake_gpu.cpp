@@ -3,6 +3,7 @@
 //
 // The culprit is the first module with a switch that any of them sees. FAKE_GPU holds these words:
 //   lose, stall    Running the culprit resets the device, or never ends.
+//   crowd          It does that only once two more tests are on the device, which wait for it.
 //   once           It does that only once.
 //   slow-reopen    After a reset, the device refuses to open three times.
 //   no-reopen      After a reset, it never opens again.
@@ -146,9 +147,11 @@ VkResult waitIdle(VkQueue queue) {
     for (;;) pause();
   }
   if (!wants("lose")) return result;
+  // The first run is a campaign's trivial test.
+  while (wants("crowd") && countOf("resets") == 0 &&
+         (strikes ? countOf("runs") < 4 : countOf("runs") > 1))
+    usleep(1000);
   if (strikes && countOf("resets") == resetsAtOpening) note("resets", ".");
-  // So that the other jobs are on the device meanwhile.
-  usleep(strikes ? 100'000 : 5'000);
   if (countOf("resets") == resetsAtOpening) return result;
   note("losses", ".");
   return VK_ERROR_DEVICE_LOST;

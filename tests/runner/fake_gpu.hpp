@@ -21,7 +21,7 @@ inline std::string withFakeGpu(const ScratchFolder& folder, const std::string& h
   writeFile(folder / "fake.json", manifest.dump());
   std::string graphs;
   for (int index = 0; index < 40; ++index)
-    graphs += toJson(graphOf(index == 20 ? kWithSwitch : "e:a,m/Sm a:m m:")) + "\n";
+    graphs += toJson(graphOf(index == 1 ? kWithSwitch : "e:a,m/Sm a:m m:")) + "\n";
   writeFile(folder / "graphs.jsonl", graphs);
   const std::string driver =
       nlohmann::json::parse(readFile(lavapipeManifest()))["ICD"]["library_path"];
@@ -39,8 +39,5 @@ inline std::size_t countOf(const ScratchFolder& folder, const char* counter) {
 inline const std::string kPlainNight =
     "cfgsmith fuzz --out o --json --seed 1 --count 40 --corpus graphs.jsonl --features none ";
 inline const std::string kRunnerTarget = " --target remote:cfgsmith-runner ";
-
-// The fake's habits must show the same here and at the end of a link.
-inline const std::array<std::string, 2> kBothWays{" --target vulkan ", kRunnerTarget};
 
 }  // namespace cfgsmith::test

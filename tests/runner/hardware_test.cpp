@@ -4,14 +4,17 @@
 namespace cfgsmith::test {
 
 TEST_CASE("A reset is blamed on its culprit alone, and counted once", "[runner]") {
-  for (const std::string& target : kBothWays) {
+  // On a link, the culprit could be queued behind a test that waits for it.
+  for (const bool isLocal : {true, false}) {
     const ScratchFolder folder;
-    const nlohmann::json report = summary(
-        folder, withFakeGpu(folder, "lose slow-reopen") + kPlainNight + "--jobs 4" + target, 1);
+    const std::string night = withFakeGpu(folder, isLocal ? "lose crowd" : "lose slow-reopen") +
+                              kPlainNight + "--jobs 4" +
+                              (isLocal ? " --target vulkan" : kRunnerTarget);
+    const nlohmann::json report = summary(folder, night, 1);
     REQUIRE(report["findings"].size() == 1);
     CHECK((report["findings"][0]["kind"] == "crash" && report["findings"][0]["count"] == 1));
     CHECK((report["runs"] == 40 && countOf(folder, "resets") == 2));
-    CHECK(countOf(folder, "losses") > 2);
+    CHECK((isLocal ? countOf(folder, "losses") >= 4 : countOf(folder, "refusals") >= 3));
     const std::string finding = report["findings"][0]["dir"];
     CHECK(contains(readFile(folder / finding / "test.spvasm"), "OpSwitch"));
   }
@@ -19,10 +22,11 @@ TEST_CASE("A reset is blamed on its culprit alone, and counted once", "[runner]"
 
 TEST_CASE("A reset that no test repeats is shown, and is no finding", "[runner]") {
   const ScratchFolder folder;
-  const CommandResult night =
-      shell(folder, withFakeGpu(folder, "lose once") + kPlainNight + "--jobs 4 --target vulkan");
+  const CommandResult night = shell(
+      folder, withFakeGpu(folder, "lose crowd once") + kPlainNight + "--jobs 4 --target vulkan");
   CHECK((night.status == 0 && countOf(folder, "resets") == 1));
   CHECK(contains(night.err, " 1 inconclusive: a lost device that did not recur"));
+  CHECK(contains(night.err, "passed alone after a device reset"));
 }
 
 TEST_CASE("A culprit is filed even if proving it retires the device", "[runner]") {

@@ -101,10 +101,10 @@ TEST_CASE("A link that never comes back, or leads elsewhere, was not tested", "[
 
 TEST_CASE("A link that is still down when the time ends was not tested", "[runner]") {
   const ScratchFolder folder;
-  writeLink(folder, "[ $n != 2 ] || " + droppedAfter(130) + "\n[ $n -lt 3 ] || exit 255");
+  writeLink(folder, "[ $n != 2 ] || " + droppedAfter(30) + "\n[ $n -lt 3 ] || exit 255");
   const nlohmann::json report = summary(
       folder,
-      withFakeGpu(folder, "") + kPlainNight + "--jobs 1 --time 2s --timeout 100ms" + kLinkTarget,
+      withFakeGpu(folder, "") + kPlainNight + "--jobs 1 --time 1s --timeout 200ms" + kLinkTarget,
       4);
   CHECK(contains(report["problems"][0]["what"].get<std::string>(), "still away"));
 }
