@@ -40,3 +40,11 @@ if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
   add_executable(cfgsmith-fuzz-readers fuzz/readers.cpp)
   target_link_libraries(cfgsmith-fuzz-readers PRIVATE cfgsmith_corpus -fsanitize=fuzzer)
 endif()
+
+# A Vulkan driver that poses as a GPU, and misbehaves to order.
+add_library(cfgsmith-fake-gpu MODULE runner/fake_gpu.cpp)
+target_link_libraries(cfgsmith-fake-gpu PRIVATE Vulkan::Headers ${CMAKE_DL_LIBS})
+add_dependencies(cfgsmith-tests cfgsmith-fake-gpu)
+target_compile_definitions(cfgsmith-tests PRIVATE CFGSMITH_FAKE_GPU="$<TARGET_FILE:cfgsmith-fake-gpu>")
+add_executable(cfgsmith-delay runner/delay.cpp)
+add_test(NAME runner COMMAND cfgsmith-tests [runner]${CFGSMITH_TEST_FILTER})
