@@ -79,8 +79,9 @@ void VulkanDevice::createDevice() {
   queueFamily = static_cast<std::uint32_t>(family - families.begin());
 
   vk::PhysicalDeviceFeatures core;
-  // A miscompiled index must not fault the device.
-  core.robustBufferAccess = physical.getFeatures().robustBufferAccess;
+  // A miscompiled index must not fault a real device. In software it would only hide crashes.
+  if (physical.getProperties().deviceType != vk::PhysicalDeviceType::eCpu)
+    core.robustBufferAccess = physical.getFeatures().robustBufferAccess;
   core.shaderInt64 = physical.getFeatures().shaderInt64;
   core.fragmentStoresAndAtomics = physical.getFeatures().fragmentStoresAndAtomics;
   capabilities.lacks.set(Feature::WideLiterals, core.shaderInt64 == VK_FALSE);

@@ -79,6 +79,9 @@ class VulkanRunner : public Target {
     try {
       announce({"compiling"});
       const vk::UniquePipeline pipeline = compile(test);
+      // Software drivers finish compiling at the first dispatch, even one of no workgroups.
+      const bool dispatchesNothing = test.invocations == 0 && !test.features.has(Feature::Fragment);
+      if (dispatchesNothing && !compileOnly_ && !isHardware()) execute(test, *pipeline);
       if (compileOnly_ || test.invocations == 0 || tooDeep || mayNotEnd) return {OnlyCompiled};
       announce({"running", Stage::Actor::Device});
       return {.words = execute(test, *pipeline)};

@@ -92,6 +92,14 @@ TEST_CASE("Distilling for targets keeps only graphs whose exported test one of t
   CHECK((hopeless.status == 2 && contains(hopeless.err, "no target passed any")));
 }
 
+TEST_CASE("A test that cannot end is still dispatched, as Amber would", "[corpus][driver]") {
+  const ScratchFolder folder;
+  copy(sourcePath("tests/fixtures/crash-at-dispatch.jsonl"), folder / "g");
+  const CommandResult result =
+      shell(folder, "cfgsmith corpus distil g --count 1 --target " + lavapipeTarget());
+  CHECK((result.out.empty() && contains(result.err, "crash")));
+}
+
 TEST_CASE("Export takes features, a version and a licence", "[corpus]") {
   const ScratchFolder folder;
   writeFile(folder / "g.json", toJson(graphOf("e:h h:h,m/Lm,h m:")));
