@@ -136,9 +136,13 @@ class Campaign {
     for (std::size_t index = 0; index < tasks.size(); ++index)
       open.emplace_back(&tasks[index], &resolutions[index]);
     const std::uint64_t doneBefore = stream_->done;
+    // A count is a promise, so a resume must start at the first case that was not finished.
+    const bool mayResume = options_.count && (searchEnd_.passed() || !isAnyTargetInService());
+    bool isPastGap = false;
     for (std::optional<SearchResult>& result : results) {
-      if (!result) continue;
-      ++stream_->done;
+      isPastGap |= mayResume && (!result || result->wasCutShort());
+      if (!result || (isPastGap && !result->hasFault())) continue;
+      if (!isPastGap) ++stream_->done;
       recordSearch(store_, options_, triage_, *result);
       for (Attempt& attempt : result->attempts) {
         if (attempt.triaged) open.emplace_back(&attempt.triaged->first, &attempt.triaged->second);

@@ -132,6 +132,22 @@ bool haveAllOf(const std::vector<Shard>& shards, const CampaignState& merged) {
   });
 }
 
+bool isLost(const Store& store, const Group& group) {
+  try {
+    std::ignore = Finding::load(store.folderOf(group));
+    return false;
+  } catch (const std::runtime_error&) {
+    return true;
+  }
+}
+
+bool anyHas(const std::vector<Shard>& shards, const Group& group) {
+  return std::ranges::any_of(shards, [&](const Shard& shard) {
+    return std::ranges::any_of(
+        shard.groups, [&](const auto& other) { return other.first.folder == group.folder; });
+  });
+}
+
 // So that `shard-1/` and `./shard-1` are one shard.
 std::string plainName(const std::filesystem::path& folder) {
   return (folder / "").lexically_normal().parent_path().string();
@@ -146,7 +162,12 @@ void mergeShards(Store& store, const std::vector<std::string>& folders) {
     if (std::error_code absent; !std::filesystem::equivalent(folder, store.folder(), absent))
       shards.push_back(readShard(plainName(folder)));
   }
+  // An earlier merge goes before the shards that are in it, so that each is counted once.
+  std::ranges::stable_sort(shards, std::greater(),
+                           [](const Shard& shard) { return shard.state.streams.size(); });
   CampaignState& state = store.state;
+  if (shards.empty() && state.streams.empty())
+    throw InputError("there is no shard to merge but the output");
   std::map<std::string, std::uint64_t> countsBefore;
   if (state.phase != CampaignState::Phase::Merged) {
     std::vector<Problem> own = failuresToTest(state);
@@ -154,14 +175,15 @@ void mergeShards(Store& store, const std::vector<std::string>& folders) {
     state.problems = std::move(own);
     state.phase = CampaignState::Phase::Merged;
   } else if (haveAllOf(shards, state)) {
+    std::erase_if(state.groups, [&](const Group& group) {
+      return isLost(store, group) && anyHas(shards, group);
+    });
     for (Group& group : state.groups) {
       countsBefore[group.folder] = std::exchange(group.count, 0);
       group.chances = 0;
     }
-    state = {.groups = std::move(state.groups),
-             .problems = std::move(state.problems),
-             .phase = state.phase,
-             .lastSuspect = state.lastSuspect};
+    state = {
+        .groups = std::move(state.groups), .phase = state.phase, .lastSuspect = state.lastSuspect};
   }
   for (const Shard& shard : shards) absorb(store, shard);
   // A group that no shard has any more stays as it was.

@@ -17,6 +17,14 @@ struct Attempt {
 struct SearchResult {
   Scheduled scheduled;
   std::vector<Attempt> attempts;
+
+  [[nodiscard]] bool wasCutShort() const {
+    return std::ranges::any_of(attempts, &Verdict::wasCutShort, &Attempt::verdict);
+  }
+  [[nodiscard]] bool hasFault() const {
+    return std::ranges::any_of(attempts,
+                               [](const Attempt& one) { return one.verdict.fault() != nullptr; });
+  }
 };
 
 // Thread-safe.

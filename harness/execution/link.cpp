@@ -51,6 +51,8 @@ void Link::listen(const std::string& command) {
     }
     stream_ = nullptr;
     if (closing_) break;
+    // What went wrong on the way says nothing of the job.
+    if (stream->wasGarbled()) stage_ = {};
     lock.unlock();
     Outcome outcome = stream->end();
     lock.lock();

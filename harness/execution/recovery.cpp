@@ -15,6 +15,8 @@ constexpr Seconds kShortestReboot{10};
 bool droppedLink(const Recovered& run) {
   return run.outcome.status == Outcome::Status::LinkDropped;
 }
+// The runner said that it had begun the job.
+bool wasUnderWay(const Recovered& run) { return !run.outcome.stage.activity.empty(); }
 bool didNotStart(const Recovered& run) {
   return run.outcome.status == Outcome::Status::Unavailable;
 }
@@ -85,8 +87,11 @@ Recovered Recovery::rerunAlone(const Errand& errand, Recovered first) {
     if (!absence) return stop_.passed() ? Recovered{{Outcome::Status::Unavailable}} : first;
     Recovered again = attempt({errand.job, errand.timeLimit, true});
     if (didNotStart(again)) continue;
-    if (droppedLink(again) && droppedLink(first)) {
-      again.lostDevice = *absence > kShortestReboot;
+    // A slow or noisy link drops the same long job again and again, but before it begins.
+    const bool rebooted = *absence > kShortestReboot;
+    if (droppedLink(again) && droppedLink(first) &&
+        (rebooted || (wasUnderWay(again) && wasUnderWay(first)))) {
+      again.lostDevice = rebooted;
       if (again.lostDevice) health_.noteDeviceLoss();
       return again;
     }

@@ -22,6 +22,7 @@ class RunnerStream {
   Outcome end();
 
   [[nodiscard]] std::uint64_t residentBytes() const { return process_.residentBytes(); }
+  [[nodiscard]] bool wasGarbled() const { return !decoder_.error().empty(); }
   void forgetOutput();
 
  private:

@@ -35,6 +35,18 @@ TEST_CASE("A merge can be rerun, and follows shards that have gone on", "[cli]")
   CHECK((merged["graphs"] == 30 && merged["findings"][0]["count"] == more));
 }
 
+TEST_CASE("What an earlier merge did does not spoil a later one", "[cli]") {
+  const ScratchFolder folder;
+  runShard(folder, 0, 20);
+  runShard(folder, 1, 20);
+  CHECK(shell(folder, "cfgsmith merge x --out x").status == 2);
+  CHECK(shell(folder, "cfgsmith merge typo --out y").status == 4);
+  const std::string both = "cfgsmith merge --json night/s0 night/s1 --out y";
+  CHECK(summary(folder, both, 1)["graphs"] == 20);
+  CHECK(summary(folder, "rm -r y/findings/*; " + both, 1)["findings"].size() == 1);
+  CHECK(summary(folder, "cfgsmith merge --json night/s0 y night/s1 --out z", 1)["graphs"] == 20);
+}
+
 TEST_CASE("A merge names a damaged shard and goes on", "[cli]") {
   const ScratchFolder folder;
   runShard(folder, 0, 20);

@@ -99,6 +99,28 @@ TEST_CASE("A link that never comes back, or leads elsewhere, was not tested", "[
   }
 }
 
+TEST_CASE("The tests that were in flight when a link died are run on a resume", "[runner]") {
+  const ScratchFolder folder;
+  writeLink(folder,
+            "[ $n != 2 ] || " + droppedAfter(30) + "\n[ $n -lt 3 ] || [ -e mended ] || exit 255");
+  const std::string night =
+      withFakeGpu(folder, "") + kPlainNight + "--jobs 1 --reconnect 200ms" + kLinkTarget;
+  summary(folder, night, 4);
+  const nlohmann::json resumed = summary(folder, "touch mended; " + night, 0);
+  CHECK((resumed["graphs"] == 40 && resumed["runs"] == 40));
+}
+
+TEST_CASE("A test that never gets through the link is no finding", "[runner]") {
+  const ScratchFolder folder;
+  writeLink(folder, droppedAfter(40));
+  const CommandResult night = shell(
+      folder,
+      withFakeGpu(folder, "") +
+          "cfgsmith fuzz --json --out o --seed 1 --count 1 --blocks 200 --features none --jobs 1" +
+          kLinkTarget);
+  CHECK((night.status == 4 && nlohmann::json::parse(night.out)["findings"].empty()));
+}
+
 TEST_CASE("A link that is still down when the time ends was not tested", "[runner]") {
   const ScratchFolder folder;
   writeLink(folder, "[ $n != 2 ] || " + droppedAfter(30) + "\n[ $n -lt 3 ] || exit 255");
