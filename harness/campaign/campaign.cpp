@@ -140,7 +140,8 @@ class Campaign {
     const bool mayResume = options_.count && (searchEnd_.passed() || !isAnyTargetInService());
     bool isPastGap = false;
     for (std::optional<SearchResult>& result : results) {
-      isPastGap |= mayResume && (!result || result->wasCutShort());
+      isPastGap |= mayResume && (!result || result->wasCutShort() ||
+                                 (result->attempts.empty() && !isAnyTargetInService()));
       if (!result || (isPastGap && !result->hasFault())) continue;
       if (!isPastGap) ++stream_->done;
       recordSearch(store_, options_, triage_, *result);
