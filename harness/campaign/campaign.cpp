@@ -142,9 +142,12 @@ class Campaign {
     for (std::optional<SearchResult>& result : results) {
       isPastGap |= mayResume && (!result || result->wasCutShort() ||
                                  (result->attempts.empty() && !isAnyTargetInService()));
-      if (!result || (isPastGap && !result->hasFault())) continue;
-      if (!isPastGap) ++stream_->done;
-      recordSearch(store_, options_, triage_, *result);
+      if (!result) continue;
+      // Past the gap a case will be counted when it is run again, but its failure is kept now.
+      if (!isPastGap) {
+        ++stream_->done;
+        recordSearch(store_, options_, triage_, *result);
+      }
       for (Attempt& attempt : result->attempts) {
         if (attempt.triaged) open.emplace_back(&attempt.triaged->first, &attempt.triaged->second);
       }

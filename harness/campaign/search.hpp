@@ -21,10 +21,6 @@ struct SearchResult {
   [[nodiscard]] bool wasCutShort() const {
     return std::ranges::any_of(attempts, &Verdict::wasCutShort, &Attempt::verdict);
   }
-  [[nodiscard]] bool hasFault() const {
-    return std::ranges::any_of(attempts,
-                               [](const Attempt& one) { return one.verdict.fault() != nullptr; });
-  }
 };
 
 // Thread-safe.

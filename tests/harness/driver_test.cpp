@@ -81,8 +81,13 @@ TEST_CASE("Tests are clean under the Vulkan validation layers", "[harness][drive
   Test invalid = makeTest(makeProgram(featureCase(0).recipe));
   invalid.workgroupSize = 1;
   invalid.module[1] = versionWord(kNewestSpirv);
-  worker.run({invalid}, Seconds(60));
-  CHECK(contains(worker.chatter(), "Validation"));
+  // An answer can overtake what was printed before it, as they come through different pipes.
+  bool spokeUp = false;
+  for (int attempt = 0; attempt < 8 && !spokeUp; ++attempt) {
+    const Outcome outcome = worker.run({invalid}, Seconds(60));
+    spokeUp = contains(worker.chatter() + outcome.message, "Validation");
+  }
+  CHECK(spokeUp);
 }
 
 }  // namespace cfgsmith::test
