@@ -6,6 +6,10 @@
 
 namespace cfgsmith {
 
+// With `images`, binding 2 is an R32_UINT storage image that starts as zeros. It has a column for
+// each invocation, and this many rows.
+inline constexpr std::uint32_t kImageRows = 4;
+
 // All that it takes to run a test and judge the result, with no program behind it.
 struct Test {
   Words module;
@@ -16,13 +20,19 @@ struct Test {
   Words specialization;  // By SpecId.
   Words input;           // Binding 0.
   std::uint32_t filler = 0;
-  Words expected;  // Binding 1, which starts full of `filler`.
+  Words expected;  // Binding 1, which starts full of `filler`, and then any stage outputs.
 
   // For drivers' limits: at worst, how deeply branches nest once exits are turned into conditions.
   std::uint32_t nesting = 0;
   // Whether it ends even when a miscompiled branch takes it off its path.
   bool alwaysEnds = false;
 
+  [[nodiscard]] ShaderStage stage() const { return features.stage(); }
+  // The word that each invocation leaves at location 0, or 0 if it is discarded.
+  [[nodiscard]] std::uint32_t stageOutputs() const {
+    return features.has(Feature::StageOutputs) ? invocations : 0;
+  }
+  [[nodiscard]] std::size_t traceWords() const { return expected.size() - stageOutputs(); }
   [[nodiscard]] std::uint32_t workgroups() const { return invocations / workgroupSize; }
 };
 

@@ -8,7 +8,7 @@ namespace cfgsmith {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "words are copied as they lie");
-static_assert(static_cast<int>(Feature::Demote) == 24, "features travel as bits: see the version");
+static_assert(static_cast<int>(Feature::Images) == 56, "features travel as bits: see the version");
 
 constexpr std::uint32_t kLongestFrame = 1 << 30;
 
@@ -65,8 +65,9 @@ struct FieldWriter {
     bytes.append(reinterpret_cast<const char*>(&word), sizeof(word));
   }
   void operator()(const Features& features) {
-    static_assert(kFeatures.size() <= 32);
-    (*this)(features.bits().to_ulong());
+    static_assert(kFeatures.size() <= 64);
+    (*this)(features.bits().to_ullong());
+    (*this)(features.bits().to_ullong() >> 32);
   }
   template <class List, class Item = typename List::value_type>
   void operator()(const List& list) {
@@ -101,7 +102,10 @@ struct FieldReader {
   void operator()(Value& value) {
     value = static_cast<Value>(word(kLargestValue<Value>));
   }
-  void operator()(Features& features) { features = Features::Bits(word()); }
+  void operator()(Features& features) {
+    const std::uint64_t low = word();
+    features = Features::Bits(low | std::uint64_t{word()} << 32);
+  }
   template <class List, class Item = typename List::value_type>
   void operator()(List& list) {
     list.resize(word(bytes.size() / std::min<std::size_t>(sizeof(Item), 4)));

@@ -37,11 +37,46 @@ enum class Feature : std::uint8_t {
   Kill,
   Terminate,
   Demote,
+  Vertex,
+  StageOutputs,
+  Derivatives,
+  HelperInvocations,
+  SubgroupOperations,
+  SpecOperations,
+  DebugLines,
+  LoopGuards,
+  // Those from here on are the data flow, and each needs this one.
+  SparseVariables,
+  MinimalPhis,
+  ManyVariables,
+  ComputedConditions,
+  RelatedConditions,
+  Booleans,
+  Selects,
+  Induction,
+  Floats,
+  Vectors,
+  Structs,
+  Arrays,
+  Int16,
+  Int64,
+  PointerPhis,
+  PrivateVariables,
+  OutParameters,
+  Undef,
+  Initialisers,
+  Decorations,
+  DebugInfo,
+  Atomics,
+  Aliasing,
+  Images,
 };
+
+enum class ShaderStage : std::uint8_t { Compute, Vertex, Fragment };
 
 struct FeatureInfo {
   std::string_view name;
-  std::uint32_t percent;  // How often a campaign turns it on.
+  std::uint32_t percent;  // How often a campaign turns it on; for data flow, once that is on.
   bool portable;          // One compute function, every edge steerable, on any Vulkan 1.0 device.
 };
 
@@ -72,6 +107,38 @@ inline constexpr auto kFeatures = std::to_array<FeatureInfo>({
     {"kill", 10, false},
     {"terminate", 4, false},
     {"demote", 6, false},
+    {"vertex", 4, false},
+    {"stage-outputs", 3, false},
+    {"derivatives", 2, false},
+    {"helper-invocations", 1, false},
+    {"subgroup-operations", 5, false},
+    {"spec-operations", 8, false},
+    {"debug-lines", 6, true},
+    {"loop-guards", 10, false},
+    {"sparse-variables", 50, true},
+    {"minimal-phis", 40, true},
+    {"many-variables", 3, true},
+    {"computed-conditions", 45, false},
+    {"related-conditions", 25, false},
+    {"booleans", 30, true},
+    {"selects", 25, true},
+    {"induction", 45, false},
+    {"floats", 15, true},
+    {"vectors", 12, true},
+    {"structs", 10, true},
+    {"arrays", 12, true},
+    {"int16", 6, false},
+    {"int64", 6, false},
+    {"pointer-phis", 5, false},
+    {"private-variables", 12, true},
+    {"out-parameters", 8, false},
+    {"undef", 20, true},
+    {"initialisers", 15, true},
+    {"decorations", 10, true},
+    {"debug-info", 6, false},
+    {"atomics", 7, true},
+    {"aliasing", 10, true},
+    {"images", 4, false},
 });
 
 class Features {
@@ -89,6 +156,11 @@ class Features {
 
   [[nodiscard]] bool has(Feature feature) const { return bits_[static_cast<std::size_t>(feature)]; }
   void set(Feature feature, bool on = true) { bits_[static_cast<std::size_t>(feature)] = on; }
+  [[nodiscard]] ShaderStage stage() const {
+    return has(Feature::Fragment) ? ShaderStage::Fragment
+           : has(Feature::Vertex) ? ShaderStage::Vertex
+                                  : ShaderStage::Compute;
+  }
   [[nodiscard]] const Bits& bits() const { return bits_; }
   [[nodiscard]] std::vector<std::string> names() const;
 
