@@ -80,8 +80,9 @@ std::optional<Recipe> TestOptions::recipeFor(const Imported& imported, std::uint
       choice.draw(random, forAmber ? kBeyondAmber : Features(), !shader.calls.empty());
   if (!paths_.empty()) {
     using enum Feature;
-    const Features steering{Constants,    SpecConstants, UniformConditions,
-                            CountedLoops, Calls,         Lockstep};
+    const Features steering{
+        Constants,      SpecConstants,      UniformConditions, CountedLoops, Calls,        Lockstep,
+        SpecOperations, ComputedConditions, RelatedConditions, Induction,    OutParameters};
     if (choice.named().without(steering) != choice.named()) {
       throw InputError("--path cannot go with the features {}", fmt::join(steering.names(), ", "));
     }
@@ -95,7 +96,8 @@ std::optional<Recipe> TestOptions::recipeFor(const Imported& imported, std::uint
   const auto names = isWhole ? imported.blockNames() : std::span<const std::string>();
   Recipe recipe = Recipe::of(shader, features, version(), random.next());
   for (const std::string& path : paths_)
-    recipe.choices.push_back(choicesAlong(recipe.subject(), parsePath(path, names), names));
+    recipe.routes.push_back({choicesAlong(recipe.subject(), parsePath(path, names), names),
+                             static_cast<std::uint32_t>(random.next())});
   return recipe;
 }
 

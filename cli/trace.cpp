@@ -44,16 +44,28 @@ class Trace : public Subcommand {
     if (!legend.empty()) say("{}.", legend);
   }
 
+  static std::string stateOf(const Evaluator& evaluator, std::uint32_t function) {
+    std::string text;
+    for (std::size_t id = 0; id < evaluator.variables.size(); ++id) {
+      const TestVariable& variable = evaluator.program.variables[id];
+      if ((variable.function == function || variable.isGlobal()) && variable.name != "position")
+        text += fmt::format(" {}={}", variable.name,
+                            textOf(evaluator.variables[id].datum, variable.type));
+    }
+    return text;
+  }
+
   void printInvocation(const Program& program, std::uint32_t invocation) const {
     print(fmt::format("{}:", invocation));
-    evaluate(program, invocation, [&](const Step& step) {
+    Evaluator evaluator(program);
+    evaluator.onStep = [&](const Step& step) {
       const std::string label = labelOf(step.function, step.block, step.iterations);
       if (!stepping_) return print(" " + label);
-      const auto& [position, x, y, z] = step.registers;
-      print(fmt::format("\n  {:<16} position={}{} {}", label, position,
-                        program.registerCount() > 1 ? fmt::format(" x={} y={} z={}", x, y, z) : "",
+      print(fmt::format("\n  {:<16} position={}{} {}", label, step.position,
+                        stateOf(evaluator, step.function),
                         step.recorded ? fmt::format("writes {}", step.word) : "writes nothing"));
-    });
+    };
+    evaluator.run(invocation);
     print("\n");
   }
 

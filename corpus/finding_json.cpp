@@ -29,9 +29,35 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Trigger::Extent, {{Trigger::Extent::Unmeasured, "un
                                                {Trigger::Extent::Partial, "partial"},
                                                {Trigger::Extent::Complete, "complete"}})
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SpirvVersion, minor)
-// A finding may have no tags and no calls.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Recipe, functions, features, version, seed, choices,
-                                                tags, calls)
+inline void to_json(nlohmann::json& out, const Recipe& recipe) {
+  out = {{"functions", recipe.functions}, {"features", recipe.features},
+         {"version", recipe.version},     {"seed", recipe.seed},
+         {"tags", recipe.tags},           {"calls", recipe.calls},
+         {"omitted", recipe.omitted}};
+  out["choices"] = out["inputs"] = nlohmann::json::array();
+  for (const Route& route : recipe.routes) {
+    out["choices"].push_back(route.choices);
+    out["inputs"].push_back(route.input);
+  }
+}
+// Format 1 has no tags, calls, omissions or inputs.
+inline void from_json(const nlohmann::json& in, Recipe& recipe) {
+  const auto readIfThere = [&](const char* key, auto& field) {
+    if (in.contains(key)) in[key].get_to(field);
+  };
+  in.at("functions").get_to(recipe.functions);
+  readIfThere("features", recipe.features);
+  readIfThere("version", recipe.version);
+  readIfThere("seed", recipe.seed);
+  readIfThere("tags", recipe.tags);
+  readIfThere("calls", recipe.calls);
+  readIfThere("omitted", recipe.omitted);
+  const Words inputs = in.value("inputs", Words());
+  for (Choices& choices : in.value("choices", std::vector<Choices>())) {
+    const std::size_t index = recipe.routes.size();
+    recipe.routes.push_back({std::move(choices), index < inputs.size() ? inputs[index] : 0});
+  }
+}
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Case, recipe, passes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Test, features, invocations, workgroupSize, stride,
                                    specialization, input, filler, expected, nesting, alwaysEnds)
@@ -60,7 +86,7 @@ void requireConsistent(const Job& job, bool skeletal) {
   if (skeletal) return;
   const std::uint64_t rowWords = std::uint64_t{std::max(test.invocations, 1U)} * test.stride;
   if (test.workgroupSize == 0 || test.stride == 0 || rowWords > test.input.size() ||
-      rowWords > test.expected.size()) {
+      rowWords + test.stageOutputs() > test.expected.size()) {
     throw InputError("the test's sizes do not fit its buffers");
   }
   requireKnownSteps(job.passes);

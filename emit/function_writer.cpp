@@ -1,292 +1,145 @@
-// One function of a test as SPIR-V. Each block does what interpreter.hpp says it does.
-#include <fmt/format.h>
+#include "emit/function_writer.hpp"
 
-#include "emit/module_writer.hpp"
+#include <fmt/format.h>
+#include <spirv/unified1/GLSL.std.450.h>
+
 #include "emit/program/evaluator.hpp"
 
 namespace cfgsmith {
-namespace {
 
-using enum SpirvBuilder::Section;
+std::string nameOfFunction(std::uint32_t index) {
+  return index == 0 ? "main" : fmt::format("f{}", index);
+}
 
-// A 64-bit selector is the decision shifted across the middle of the word pair.
-constexpr std::uint32_t kWideShift = 31;
+spv::StorageClass storageOf(Home home) {
+  return home == Home::Private  ? spv::StorageClassPrivate
+         : home == Home::Output ? spv::StorageClassOutput
+                                : spv::StorageClassFunction;
+}
 
-class FunctionWriter {
- public:
-  FunctionWriter(ModuleWriter& writer, std::uint32_t index)
-      : writer_(writer),
-        module_(writer.module),
-        program_(writer.program),
-        index_(index),
-        function_(program_.functions[index]),
-        graph_(function_.graph),
-        uint_(writer.uintType),
-        registerCount_(program_.registerCount()),
-        firstLabel_(module_.fresh(graph_.size())),
-        predecessors_(reversed(branchEdges(graph_))),
-        blocks_(graph_.size()) {
-    for (auto& from : predecessors_) from.erase(std::unique(from.begin(), from.end()), from.end());
-    for (const BlockId id : reversePostorder(branchEdges(graph_), graph_.entry))
-      blocks_[id].live = true;
-    BlockId rank = 0;
-    for (const BlockId id : structuralOrder(graph_)) blocks_[id].rank = ++rank;
-    for (const BlockPlan& plan : function_.plans) {
-      if (plan.decider == Decider::Counted) blocks_[plan.countedLoop].counts = true;
-    }
+FunctionWriter::FunctionWriter(ModuleWriter& writer, std::uint32_t function)
+    : shared(writer),
+      module(writer.module),
+      program(writer.program),
+      index(function),
+      function_(program.functions[function]),
+      phis_(program, function),
+      firstLabel_(module.fresh(function_.graph.size())),
+      current_(function_.graph.size() * phis_.variables.size()) {}
+
+void FunctionWriter::write(ModuleWriter& shared, std::uint32_t index) {
+  FunctionWriter writer(shared, index);
+  writer.begin();
+  for (const BlockId id : writer.function_.layout) {
+    writer.block_ = id;
+    writer.writeBlock();
   }
+  writer.perform(spv::OpFunctionEnd, {});
+  for (const auto& [word, value] : writer.unknownOperands_) writer.module.code()[word] = *value;
+}
 
-  void write() {
-    begin();
-    for (const BlockId id : function_.layout) writeBlock(id);
-    module_.add(Code, spv::OpFunctionEnd);
-    for (const auto& [word, value] : unknownOperands_) module_.code()[word] = *value;
+Id FunctionWriter::operator[](ValueId value) {
+  if (shared.ids[value] == 0) writeOperations({&value, 1});
+  return shared.ids[value];
+}
+
+Id FunctionWriter::onInputs(spv::Op op, const Operation& operation, Operands operands) {
+  for (const ValueId input : operation.inputs) {
+    if (input != kNoValue) operands.push_back((*this)[input]);
   }
+  return module.compute(op, typeOf(operation.type), operands);
+}
 
- private:
-  struct Written {
-    bool live = false;  // Branches reach it.
-    BlockId rank = 0;   // In structural order, from 1; 0 if unreachable.
-    bool counts = false;
-    Registers out{};
-    Id x = 0;  // Before any call.
-    Id iteration = 0;
-    Id nextIteration = 0;
-  };
+Id FunctionWriter::perform(spv::Op op, std::initializer_list<std::uint32_t> operands) {
+  module.add(SpirvBuilder::Code, op, operands);
+  return 0;
+}
 
-  Id add(Id left, Id right) { return writer_.arithmetic(spv::OpIAdd, left, right); }
-  Id pairType() { return module_.type(spv::OpTypeVector, {uint_, 2}); }
+Id FunctionWriter::minimum(Id left, Id right) {
+  return compute(spv::OpExtInst, kUint, {shared.glsl, GLSLstd450UMin, left, right});
+}
 
-  // A callee takes a position, x and the row's last position, and returns the first two.
-  void begin() {
-    const Id id = writer_.firstFunction + index_;
-    const Id result = index_ == 0 ? module_.type(spv::OpTypeVoid) : pairType();
-    const Id type = index_ == 0 ? module_.type(spv::OpTypeFunction, {result})
-                                : module_.type(spv::OpTypeFunction, {result, uint_, uint_, uint_});
-    module_.name(id, index_ == 0 ? "main" : fmt::format("f{}", index_));
-    module_.add(Code, spv::OpFunction, {result, id, index_ == 0 ? 0 : function_.control, type});
-    if (index_ == 0) return;
-    for (Id* parameter : {initial_.data(), &initial_[1], &lastPosition_}) {
-      *parameter = module_.compute(spv::OpFunctionParameter, uint_, {});
-    }
+Id FunctionWriter::loadInput(ValueId place, std::uint32_t offset) {
+  Id word = place == kNoValue ? module.number(offset) : (*this)[place];
+  if (place != kNoValue && offset != 0)
+    word = compute(spv::OpIAdd, kUint, {word, module.number(offset)});
+  return compute(spv::OpLoad, kUint, {shared.inputElement(word)});
+}
+
+// A callee takes a position, x and the row's last position, and returns the first two.
+void FunctionWriter::begin() {
+  const Id id = shared.firstFunction + index;
+  Operands signature{index == 0 ? module.type(spv::OpTypeVoid) : typeOf(kPair)};
+  if (index > 0) signature.resize(4, typeOf(kUint));
+  if (function_.outParameter)
+    signature.push_back(module.pointerTo(spv::StorageClassFunction, typeOf(kUint)));
+  module.name(id, nameOfFunction(index));
+  perform(spv::OpFunction, {signature[0], id, index == 0 ? 0 : function_.control,
+                            module.constant(spv::OpTypeFunction, 0, signature)});
+  for (const Id type : std::span(signature).subspan(1))
+    parameters.push_back(module.compute(spv::OpFunctionParameter, type, {}));
+}
+
+void FunctionWriter::writeBlock() {
+  perform(spv::OpLabel, {firstLabel_ + block_});
+  module.name(firstLabel_ + block_, labelOf(index, block_));
+  std::span<const ValueId> values = function_.bodies[block_].operations;
+  if (block_ == function_.graph.entry) {
+    writeOperations(function_.declarations);
+    writeOperations(function_.prologue);
+  } else {
+    const std::size_t leading =
+        program.operations[values[0]].kind->role == OperationKind::Role::Annotation ? 1 : 0;
+    writeOperations(values.first(leading));
+    values = values.subspan(leading);
+    writePhis();
   }
+  writeOperations(values);
+  writeTerminator();
+}
 
-  void enter() {
-    constexpr std::array<std::string_view, 4> kNames{"position", "x", "y", "z"};
-    for (std::size_t which = 0; which < registerCount_ && function_.storage == Storage::Variables;
-         ++which) {
-      homes_[which] = module_.variable(spv::StorageClassFunction, uint_, kNames[which]);
-    }
-    if (registerCount_ > 1)
-      std::tie(initial_[2], initial_[3]) =
-          std::tuple{module_.number(kFirstY), module_.number(kFirstZ)};
-    if (index_ > 0) return;
-    const Id invocation = initial_[1] = writer_.invocationIndex();
-    initial_[0] = writer_.arithmetic(spv::OpIMul, invocation, module_.number(program_.stride));
-    lastPosition_ = add(initial_[0], module_.number(program_.stride - 1));
-    module_.name(lastPosition_, "last_position");
-    for (std::uint32_t which = 0; which < registerCount_ && function_.storage == Storage::Buffer;
-         ++which) {
-      homes_[which] =
-          writer_.traceElement(add(invocation, module_.number(program_.homeOffset(which))));
-    }
-    if (program_.features.has(Feature::Barriers) || program_.features.has(Feature::Ballots)) {
-      localIndex_ =
-          writer_.arithmetic(spv::OpUMod, invocation, module_.number(program_.workgroupSize));
-    }
-    if (program_.features.has(Feature::Ballots)) {
-      const Id ownBit = writer_.arithmetic(spv::OpShiftLeftLogical, module_.number(1), localIndex_);
-      subgroup_ =
-          module_.compute(spv::OpGroupNonUniformBitwiseOr, uint_,
-                          {module_.number(spv::ScopeSubgroup), spv::GroupOperationReduce, ownBit});
-    }
+void FunctionWriter::writeOperations(std::span<const ValueId> values) {
+  for (const ValueId value : values) {
+    const Operation& operation = program.operations[value];
+    const Id id = shared.ids[value] = operation.kind->write(operation, *this);
+    if (operation.decoration) module.decorate(id, *operation.decoration);
   }
+}
 
-  // valueFrom(predecessor) points to where that operand will be, once its block is written.
-  template <class ValueFrom>
-  Id phi(BlockId id, ValueFrom valueFrom) {
-    Operands operands{uint_, module_.fresh()};
-    for (const BlockId from : predecessors_[id]) {
-      unknownOperands_.emplace_back(module_.code().size() + 1 + operands.size(), valueFrom(from));
+void FunctionWriter::writePhis() {
+  for (std::size_t place = 0; place < phis_.variables.size(); ++place) {
+    Id& value = endsWith(block_, place) = endsWith(phis_.source[block_], place);
+    if (!phis_.phis[block_][place]) continue;
+    const TestVariable& variable = program.variables[phis_.variables[place]];
+    Operands operands{typeOf(variable.type), value = module.fresh()};
+    // A predecessor may not be written yet.
+    for (const BlockId from : phis_.predecessors[block_]) {
+      unknownOperands_.emplace_back(module.code().size() + 1 + operands.size(),
+                                    &endsWith(from, place));
       operands.insert(operands.end(), {0, firstLabel_ + from});
     }
-    module_.add(Code, spv::OpPhi, operands);
-    return operands[1];
+    module.add(SpirvBuilder::Code, spv::OpPhi, operands);
+    if (variable.relaxed) module.decorate(value, spv::DecorationRelaxedPrecision);
   }
+}
 
-  Id incoming(BlockId id, std::size_t which) {
-    if (id == graph_.entry) return initial_[which];
-    if (function_.storage != Storage::Phi)
-      return module_.compute(spv::OpLoad, uint_, {homes_[which]});
-    const auto& from = predecessors_[id];
-    if (from.empty()) return module_.number(0);
-    if (from.size() == 1 && blocks_[id].live && !function_.plans[id].trivialPhi)
-      return blocks_[from[0]].out[which];
-    return phi(id, [&](BlockId block) { return &blocks_[block].out[which]; });
+void FunctionWriter::writeTerminator() {
+  const Block& block = function_.graph[block_];
+  const BlockPlan& plan = function_.plans[block_];
+  const ValueId operand = function_.bodies[block_].operand;
+  const Id id = operand == kNoValue ? 0 : (*this)[operand];
+  if (block.succ.empty()) {
+    constexpr std::array kEndings{spv::OpReturn, spv::OpUnreachable, spv::OpKill,
+                                  spv::OpTerminateInvocation};
+    id != 0 ? perform(spv::OpReturnValue, {id})
+            : perform(kEndings[static_cast<std::size_t>(plan.ending)], {});
+    return;
   }
-
-  void writeBlock(BlockId id) {
-    const BlockPlan& plan = function_.plans[id];
-    Written& written = blocks_[id];
-    module_.add(Code, spv::OpLabel, {firstLabel_ + id});
-    module_.name(firstLabel_ + id, labelOf(index_, id));
-    if (id == graph_.entry) enter();
-    if (written.counts) {
-      zero_ = module_.number(0);
-      written.iteration = phi(id, [&](BlockId from) {
-        return blocks_[from].rank >= written.rank ? &written.nextIteration : &zero_;
-      });
-    }
-    Registers& registers = written.out;
-    Registers loaded{};
-    for (std::size_t which = 0; which < registerCount_; ++which) {
-      const std::size_t source = which == 0 ? 0 : kRotations[plan.rotation][which - 1];
-      loaded[source] = registers[which] = incoming(id, source);
-    }
-    if (written.counts) written.nextIteration = add(written.iteration, module_.number(1));
-
-    const std::uint32_t code = function_.firstCode + id;
-    Id& x = registers[1];
-    if (plan.updates)
-      x = add(writer_.arithmetic(spv::OpIMul, x, module_.number(2 * code + 3)), registers[2]);
-    if (plan.reuses != kNoBlock) x = add(x, blocks_[plan.reuses].x);
-    if (plan.exchanges) x = add(x, writer_.exchange(localIndex_, code));
-    written.x = x;
-    Id recordedAt = plan.silent ? 0 : record(code, plan.ballots, registers);
-    for (const std::uint32_t callee : plan.callees) {
-      const Id result =
-          module_.compute(spv::OpFunctionCall, pairType(),
-                          {writer_.firstFunction + callee, registers[0], x, lastPosition_});
-      for (const std::uint32_t part : {0U, 1U})
-        registers[part] = module_.compute(spv::OpCompositeExtract, uint_, {result, part});
-      recordedAt = record(code, false, registers);
-    }
-    for (std::size_t which = 0; which < registerCount_ && function_.storage != Storage::Phi;
-         ++which) {
-      if (id == graph_.entry || registers[which] != loaded[which])
-        module_.add(Code, spv::OpStore, {homes_[which], registers[which]});
-    }
-    if (plan.demotes) module_.add(Code, spv::OpDemoteToHelperInvocation);
-    if (graph_[id].succ.empty()) return leave(plan.ending, registers);
-    branch(id, recordedAt);
-  }
-
-  // Returns the position written.
-  Id record(std::uint32_t code, bool ballots, Registers& registers) {
-    const Id position = registers[0];
-    Id word = module_.number(code);
-    const auto addAbove = [&](Id value) {
-      word =
-          add(writer_.arithmetic(spv::OpShiftLeftLogical, value, module_.number(kCodeBits)), word);
-    };
-    if (registerCount_ > 1) addAbove(registers[1]);
-    if (ballots) addAbove(ballotError(position));
-    module_.add(Code, spv::OpStore, {writer_.traceElement(position), word});
-    registers[0] = writer_.minimum(add(position, module_.number(1)), lastPosition_);
-    return position;
-  }
-
-  // How many more invocations are here than should be. Subgroups differ by device, so the shader
-  // itself narrows the expected ones to its own.
-  Id ballotError(Id position) {
-    const Id scope = module_.number(spv::ScopeSubgroup);
-    const Id ballot =
-        module_.compute(spv::OpGroupNonUniformBallot, module_.type(spv::OpTypeVector, {uint_, 4}),
-                        {scope, module_.constant(spv::OpConstantTrue, module_.boolType())});
-    const Id present = module_.compute(spv::OpGroupNonUniformBallotBitCount, uint_,
-                                       {scope, spv::GroupOperationReduce, ballot});
-    const Id tangle = writer_.loadInput(add(position, module_.number(program_.tangleOffset())));
-    const Id expected = module_.compute(spv::OpBitCount, uint_,
-                                        {writer_.arithmetic(spv::OpBitwiseAnd, tangle, subgroup_)});
-    return writer_.arithmetic(spv::OpISub, present, expected);
-  }
-
-  void leave(Ending ending, const Registers& registers) {
-    if (ending == Ending::Return && index_ > 0) {
-      const Id result =
-          module_.compute(spv::OpCompositeConstruct, pairType(), {registers[0], registers[1]});
-      return module_.add(Code, spv::OpReturnValue, {result});
-    }
-    constexpr std::array kOps{spv::OpReturn, spv::OpUnreachable, spv::OpKill,
-                              spv::OpTerminateInvocation};
-    module_.add(Code, kOps[static_cast<std::size_t>(ending)]);
-  }
-
-  Id decision(const BlockPlan& plan, Id position) {
-    switch (plan.decider) {
-      case Decider::Uniform:
-        return writer_.loadInput(module_.number(program_.rowWords() + plan.inputIndex));
-      case Decider::Constant: return module_.number(plan.decisions[plan.fixedSlot]);
-      case Decider::SpecConstant: return writer_.specConstant(plan);
-      default: return writer_.loadInput(position);
-    }
-  }
-
-  Id condition(const BlockPlan& plan, Id position) {
-    const Id boolType = module_.boolType();
-    if (plan.decider == Decider::Constant) {
-      return module_.constant(plan.fixedSlot == 0 ? spv::OpConstantTrue : spv::OpConstantFalse,
-                              boolType);
-    }
-    if (plan.decider == Decider::Counted) {
-      return module_.compute(plan.fixedSlot == 0 ? spv::OpUGreaterThanEqual : spv::OpULessThan,
-                             boolType,
-                             {blocks_[plan.countedLoop].iteration, module_.number(plan.trips)});
-    }
-    return module_.compute(plan.decisions[0] == 0 ? spv::OpIEqual : spv::OpINotEqual, boolType,
-                           {decision(plan, position), module_.number(0)});
-  }
-
-  Id selector(const BlockPlan& plan, Id position) {
-    const Id word = decision(plan, position);
-    if (plan.wideSelector) {
-      const Id wide = module_.type(spv::OpTypeInt, {64, 0});
-      return module_.compute(
-          spv::OpShiftLeftLogical, wide,
-          {module_.compute(spv::OpUConvert, wide, {word}), module_.number(kWideShift)});
-    }
-    return plan.signedSelector
-               ? module_.compute(spv::OpBitcast, module_.type(spv::OpTypeInt, {32, 1}), {word})
-               : word;
-  }
-
-  void branch(BlockId id, Id position) {
-    const BlockPlan& plan = function_.plans[id];
-    absl::InlinedVector<std::uint64_t, 4> literals;
-    for (const std::uint64_t word : plan.decisions)
-      literals.push_back(plan.wideSelector ? word << kWideShift : word);
-    BranchDetails details{0, literals, plan.wideSelector, plan.control, plan.weights};
-    if (plan.decider != Decider::None) {
-      details.condition =
-          endsInSwitch(graph_[id]) ? selector(plan, position) : condition(plan, position);
-    }
-    addBranch(module_, graph_[id], firstLabel_, details);
-  }
-
-  ModuleWriter& writer_;
-  SpirvBuilder& module_;
-  const Program& program_;
-  std::uint32_t index_;
-  const Function& function_;
-  const Graph& graph_;
-  Id uint_;
-  std::size_t registerCount_;
-  Id firstLabel_;
-  Adjacency predecessors_;
-  std::vector<Written> blocks_;
-  Registers initial_{};
-  Registers homes_{};
-  Id lastPosition_ = 0;
-  Id localIndex_ = 0;
-  Id subgroup_ = 0;
-  Id zero_ = 0;
-  std::vector<std::pair<std::size_t, const Id*>> unknownOperands_;
-};
-
-}  // namespace
-
-void writeFunction(ModuleWriter& writer, std::uint32_t index) {
-  FunctionWriter(writer, index).write();
+  const bool isWide = program.operations[operand].type == kLong;
+  absl::InlinedVector<std::uint64_t, 4> literals;
+  for (const std::uint64_t word : plan.decisions)
+    literals.push_back(isWide ? word << kWideShift : word);
+  addBranch(module, block, firstLabel_, {id, literals, isWide, plan.control, plan.weights});
 }
 
 }  // namespace cfgsmith

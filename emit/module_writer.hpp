@@ -1,7 +1,6 @@
 #pragma once
 
 #include "emit/program/program.hpp"
-#include "spirv/builder.hpp"
 
 namespace cfgsmith {
 
@@ -12,44 +11,39 @@ class ModuleWriter {
 
   const Program& program;
   SpirvBuilder module;
-  Id uintType;
   Id firstFunction;
+  Id glsl;
+  std::vector<Id> ids;  // By value; 0 until it is written.
+
+  Id typeOf(ValueType type);
+  // Makes something the first time that it is asked for.
+  template <class Make>
+  Id once(const std::string& name, Make make) {
+    if (const auto known = made_.find(name); known != made_.end()) return known->second;
+    const Id id = make();
+    return made_[name] = id;
+  }
+  void enable(spv::Capability capability);
+  void extend(const std::string& extension);
+  Id import(std::string_view instructionSet);
+  Id variable(spv::StorageClass storage, Id type, std::string_view name, Id initialiser = 0);
+  Id resource(spv::StorageClass storage, Id type, std::string_view name, std::uint32_t binding);
 
   // These add to the current function.
-  Id arithmetic(spv::Op op, Id left, Id right) {
-    return module.compute(op, uintType, {left, right});
-  }
-  Id minimum(Id left, Id right);
-  Id loadInput(Id index) {
-    return module.compute(spv::OpLoad, uintType, {element(decisions_, index)});
-  }
+  Id inputElement(Id index) { return element(decisions_, index); }
   Id traceElement(Id index) { return element(trace_, index); }
-  Id invocationIndex();
-  Id exchange(Id localIndex, std::uint32_t code);
-  Id specConstant(const BlockPlan& plan);
 
  private:
   explicit ModuleWriter(const Program& source);
-  Id declareBuffer(std::uint32_t binding, std::string_view name);
   Id element(Id buffer, Id index);
   void declareEntryPoint();
-  void extend(std::string_view extension) {
-    module.add(SpirvBuilder::Extensions, spv::OpExtension, {}, extension);
-  }
-  void enable(spv::Capability capability) {
-    module.add(SpirvBuilder::Capabilities, spv::OpCapability, {capability});
-  }
 
   spv::StorageClass bufferStorage_;
-  Id glsl_;
-  Id blockType_ = 0;
   Id elementPointer_ = 0;
   Id decisions_ = 0;
   Id trace_ = 0;
-  Id shared_ = 0;
   Operands interface_;
+  absl::flat_hash_map<std::string, Id> made_;
 };
-
-void writeFunction(ModuleWriter& writer, std::uint32_t index);
 
 }  // namespace cfgsmith

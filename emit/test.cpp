@@ -3,26 +3,11 @@
 #include "emit/module_writer.hpp"
 #include "emit/program/convergence.hpp"
 #include "emit/program/evaluator.hpp"
+#include "emit/program/features_used.hpp"
+#include "emit/program/termination.hpp"
 
 namespace cfgsmith {
 namespace {
-
-// A feature that no block ended up with must not ask anything of the device.
-void dropUnusedFeatures(Program& program) {
-  Features used;
-  for (const Function& function : program.functions) {
-    for (BlockId id = 0; id < function.graph.size(); ++id) {
-      const BlockPlan& plan = function.plans[id];
-      if (plan.wideSelector) used.set(Feature::WideLiterals);
-      if (plan.demotes) used.set(Feature::Demote);
-      if (plan.ending == Ending::Terminate && function.graph[id].succ.empty())
-        used.set(Feature::Terminate);
-    }
-  }
-  for (const Feature feature : {Feature::WideLiterals, Feature::Demote, Feature::Terminate}) {
-    program.features.set(feature, used.has(feature));
-  }
-}
 
 std::uint32_t worstNesting(const Graph& graph) {
   const DominatorTree tree(structuralEdges(graph), graph.entry);
@@ -36,20 +21,63 @@ std::uint32_t worstNesting(const Graph& graph) {
   return std::ranges::max(depth);
 }
 
-bool alwaysEnds(const Function& function) {
-  return std::ranges::all_of(reversePostorder(branchEdges(function.graph), function.graph.entry),
-                             [&](BlockId block) { return function.toReturn[block] != kNoBlock; });
+void findUnreadStarts(Program& program) {
+  Evaluator evaluator(program);
+  for (std::uint32_t invocation = 0; invocation < program.invocations(); ++invocation)
+    evaluator.run(invocation);
+  for (const Evaluator::Slot& slot : evaluator.variables)
+    program.startIsUnread.push_back(!slot.startWasRead);
+}
+
+// Fills in the expected result. Returns, by invocation, the bits of the blocks that it never
+// visits.
+Words runAll(const Program& program, Test& test) {
+  test.expected.assign(program.cellOffset(program.cells.size()) + test.stageOutputs(), test.filler);
+  const auto output = std::ranges::find(program.variables, Home::Output, &TestVariable::home);
+  Words absences;
+  Evaluator evaluator(program);
+  evaluator.onStep = [&](const Step& step) {
+    if (step.recorded) test.expected[step.position] = step.word;
+    absences.back() &= ~(1U << absenceBit(program.functions[step.function].firstCode + step.block));
+  };
+  for (std::uint32_t invocation = 0; invocation < test.invocations; ++invocation) {
+    absences.push_back(~0U);
+    evaluator.run(invocation);
+    for (std::size_t cell = 0; cell < program.cells.size(); ++cell) {
+      const std::uint32_t column = program.cells[cell].isShared ? 0 : invocation;
+      test.expected[program.cellOffset(cell) + column] += evaluator.cells[cell] - test.filler;
+    }
+    if (output == program.variables.end()) continue;
+    const Datum& colour =
+        evaluator.variables[static_cast<std::size_t>(output - program.variables.begin())].datum;
+    test.expected[test.traceWords() + invocation] =
+        evaluator.killed || evaluator.demoted ? 0 : colour.word();
+  }
+  return absences;
 }
 
 }  // namespace
 
+// What is learnt from the paths is composed into the program again, and changes none of them.
 Program makeProgram(const Recipe& recipe) {
-  Program program = instrument(recipe);
-  dropUnusedFeatures(program);
+  constexpr SpirvVersion kFirstWithSubgroupsAndPointers{3};
+  const Features& features = recipe.features;
+  Program program = outline(recipe);
+  compose(recipe, program);
   planPaths(recipe, program);
-  Random random(recipe.seed, 102);
-  if (program.features.has(Feature::Barriers)) placeBarriers(program, random);
-  if (program.features.has(Feature::Ballots)) program.tangles = placeBallots(program, random);
+  const bool needsUniformity =
+      features.has(Feature::Barriers) || features.has(Feature::Derivatives);
+  if (needsUniformity) findUniformBlocks(program);
+  if (features.has(Feature::Ballots)) findCertainTangles(program);
+  if (needsUniformity || features.has(Feature::Ballots)) compose(recipe, program);
+  if (features.has(Feature::Undef)) {
+    findUnreadStarts(program);
+    compose(recipe, program);
+  }
+  // A feature that no block ended up with must not ask anything of the device.
+  program.features = featuresUsed(program);
+  if (program.uses.has(Feature::SubgroupOperations) || program.uses.has(Feature::PointerPhis))
+    program.version = std::max(program.version, kFirstWithSubgroupsAndPointers);
   return program;
 }
 
@@ -60,27 +88,21 @@ Test makeTest(const Program& program) {
             program.workgroupSize,
             program.stride,
             program.specialization,
-            program.decisions};
-  test.input.insert(test.input.end(), program.uniforms.begin(), program.uniforms.end());
+            program.decisions,
+            program.filler};
+  Words absences = runAll(program, test);
+  const auto append = [&](const Words& words, std::uint32_t end) {
+    test.input.insert(test.input.end(), words.begin(), words.end());
+    test.input.resize(end);
+  };
+  Words inputs;
+  for (const Route& route : program.routes) inputs.push_back(route.input);
+  append(program.uniforms, program.inputOffset());
+  append(inputs, program.absenceOffset());
+  append(absences, program.tangleOffset());
   test.input.insert(test.input.end(), program.tangles.begin(), program.tangles.end());
   test.alwaysEnds = std::ranges::all_of(program.functions, alwaysEnds);
   for (const Function& function : program.functions) test.nesting += worstNesting(function.graph);
-
-  // All nines, so that it stands out from the blocks' codes.
-  const Function& last = program.functions.back();
-  for (test.filler = 99; test.filler < last.firstCode + last.graph.size();)
-    test.filler = test.filler * 10 + 9;
-  const std::uint32_t homes =
-      program.functions[0].storage != Storage::Buffer ? 0 : program.registerCount();
-  test.expected.assign(program.homeOffset(homes), test.filler);
-  for (std::uint32_t invocation = 0; invocation < test.invocations; ++invocation) {
-    const Registers registers = evaluate(program, invocation, [&](const Step& step) {
-      if (step.recorded) test.expected[step.registers[0]] = step.word;
-    });
-    for (std::uint32_t which = 0; which < homes; ++which) {
-      test.expected[program.homeOffset(which) + invocation] = registers[which];
-    }
-  }
   return test;
 }
 

@@ -25,16 +25,17 @@ void SpirvBuilder::add(Section section, spv::Op op, Operands before, std::string
   add(section, op, before);
 }
 
-Id SpirvBuilder::compute(spv::Op op, Id type, std::initializer_list<std::uint32_t> operands) {
+Id SpirvBuilder::withResult(Section section, spv::Op op, Id type,
+                            std::span<const std::uint32_t> operands) {
   Operands all{type, fresh()};
   for (const std::uint32_t operand : operands) all.push_back(operand);
-  add(Code, op, all);
+  add(section, op, all);
   return all[1];
 }
 
-Id SpirvBuilder::declared(spv::Op op, Id type, std::initializer_list<std::uint32_t> operands) {
+Id SpirvBuilder::constant(spv::Op op, Id type, std::span<const std::uint32_t> operands) {
   Operands words{type, op};
-  words.insert(words.end(), operands);
+  words.insert(words.end(), operands.begin(), operands.end());
   const auto [known, added] = declared_.try_emplace(words);
   if (added) {
     words[1] = known->second = fresh();
@@ -44,11 +45,7 @@ Id SpirvBuilder::declared(spv::Op op, Id type, std::initializer_list<std::uint32
 }
 
 Id SpirvBuilder::type(spv::Op op, std::initializer_list<std::uint32_t> operands) {
-  return declared(op, 0, operands);
-}
-
-Id SpirvBuilder::constant(spv::Op op, Id type, std::initializer_list<std::uint32_t> operands) {
-  return declared(op, type, operands);
+  return constant(op, 0, operands);
 }
 
 Id SpirvBuilder::uintType() {
@@ -62,11 +59,12 @@ Id SpirvBuilder::number(std::uint32_t value) {
   return known->second;
 }
 
-Id SpirvBuilder::variable(spv::StorageClass storage, Id pointee, std::string_view name) {
-  const Id pointer = pointerTo(storage, pointee);
-  const Id id = fresh();
-  add(storage == spv::StorageClassFunction ? Code : Globals, spv::OpVariable,
-      {pointer, id, storage});
+Id SpirvBuilder::variable(spv::StorageClass storage, Id pointee, std::string_view name,
+                          Id initialiser) {
+  const std::array<std::uint32_t, 2> operands{storage, initialiser};
+  const Id id =
+      withResult(storage == spv::StorageClassFunction ? Code : Globals, spv::OpVariable,
+                 pointerTo(storage, pointee), std::span(operands).first(initialiser == 0 ? 1 : 2));
   this->name(id, name);
   return id;
 }

@@ -22,8 +22,10 @@ class SpirvBuilder {
   enum Section : std::uint8_t {
     Capabilities,
     Extensions,
+    Imports,
     Preamble,
     Modes,
+    Strings,
     Names,
     Decorations,
     Globals,
@@ -44,17 +46,35 @@ class SpirvBuilder {
            const Operands& after = {});
 
   // An instruction of the current function, with a result.
-  Id compute(spv::Op op, Id type, std::initializer_list<std::uint32_t> operands);
+  Id compute(spv::Op op, Id type, std::span<const std::uint32_t> operands) {
+    return withResult(Code, op, type, operands);
+  }
+  Id compute(spv::Op op, Id type, std::initializer_list<std::uint32_t> operands) {
+    return compute(op, type, std::span(operands));
+  }
+  // One outside the functions.
+  Id global(spv::Op op, Id type, std::initializer_list<std::uint32_t> operands) {
+    return withResult(Globals, op, type, operands);
+  }
   // Each is declared on first use.
   Id type(spv::Op op, std::initializer_list<std::uint32_t> operands = {});
-  Id constant(spv::Op op, Id type, std::initializer_list<std::uint32_t> operands = {});
+  Id constant(spv::Op op, Id type, std::span<const std::uint32_t> operands);
+  Id constant(spv::Op op, Id type, std::initializer_list<std::uint32_t> operands = {}) {
+    return constant(op, type, std::span(operands));
+  }
   Id uintType();
   Id boolType() { return type(spv::OpTypeBool); }
   Id pointerTo(spv::StorageClass storage, Id pointee) {
     return type(spv::OpTypePointer, {storage, pointee});
   }
   Id number(std::uint32_t value);
-  Id variable(spv::StorageClass storage, Id pointee, std::string_view name);
+  Id variable(spv::StorageClass storage, Id pointee, std::string_view name, Id initialiser = 0);
+  void decorate(Id id, spv::Decoration decoration) {
+    add(Decorations, spv::OpDecorate, {id, decoration});
+  }
+  void decorate(Id id, spv::Decoration decoration, std::uint32_t operand) {
+    add(Decorations, spv::OpDecorate, {id, decoration, operand});
+  }
   void name(Id id, std::string_view text) { add(Names, spv::OpName, {id}, text); }
 
   // The words of the code so far, for filling in operands that were not known when written.
@@ -63,7 +83,7 @@ class SpirvBuilder {
   [[nodiscard]] Words finish() const;
 
  private:
-  Id declared(spv::Op op, Id type, std::initializer_list<std::uint32_t> operands);
+  Id withResult(Section section, spv::Op op, Id type, std::span<const std::uint32_t> operands);
 
   SpirvVersion version_;
   Id nextId_ = 1;

@@ -55,11 +55,11 @@ UniformPath uniformPath(const Function& function, const Words& visitors,
 
 }  // namespace
 
-void placeBarriers(Program& program, Random& random) {
+void findUniformBlocks(Program& program) {
   Function& main = program.functions.front();
   // In lockstep a workgroup never diverges.
-  if (program.features.has(Feature::Lockstep)) {
-    for (BlockPlan& plan : main.plans) plan.exchanges = random.oneIn(3);
+  if (program.features.has(Feature::Lockstep) && program.features.stage() == ShaderStage::Compute) {
+    for (BlockPlan& plan : main.plans) plan.isUniform = true;
     return;
   }
   const std::vector<Words> visitors = countVisitors(program);
@@ -67,17 +67,15 @@ void placeBarriers(Program& program, Random& random) {
   for (std::size_t index = program.functions.size(); index-- > 0;)
     paths[index] = uniformPath(program.functions[index], visitors[index], paths);
   for (const BlockId id : paths[0].blocks)
-    main.plans[id].exchanges = main.graph[id].kind != Kind::Loop && !random.oneIn(4);
+    main.plans[id].isUniform = main.graph[id].kind != Kind::Loop;
 }
 
-Words placeBallots(Program& program, Random& random) {
+void findCertainTangles(Program& program) {
   Function& main = program.functions.front();
   Tangles tangles = findTangles(program);
-  for (BlockId id = 0; id < main.graph.size(); ++id) {
-    BlockPlan& plan = main.plans[id];
-    plan.ballots = !plan.silent && !random.oneIn(4) && tangles.certain[id];
-  }
-  return std::move(tangles.members);
+  for (BlockId id = 0; id < main.graph.size(); ++id)
+    main.plans[id].hasCertainTangle = tangles.certain[id];
+  program.tangles = std::move(tangles.members);
 }
 
 }  // namespace cfgsmith

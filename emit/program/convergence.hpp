@@ -1,5 +1,4 @@
-// Places the operations that need invocations to be together, only where the specification says
-// that they are.
+// Finds the blocks of the entry point where the specification says which invocations are together.
 #pragma once
 
 #include "emit/program/program.hpp"
@@ -7,8 +6,8 @@
 namespace cfgsmith {
 
 // Both need the paths to have been planned.
-void placeBarriers(Program& program, Random& random);
-// Returns, by position, the invocations of its workgroup that must take part in each ballot.
-Words placeBallots(Program& program, Random& random);
+void findUniformBlocks(Program& program);
+// It also notes, by position, the invocations of its workgroup that must take part in each ballot.
+void findCertainTangles(Program& program);
 
 }  // namespace cfgsmith

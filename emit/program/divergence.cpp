@@ -26,7 +26,7 @@ std::optional<Divergence> firstDivergence(const Program& program, const Test& te
   if (index == test.expected.size()) return std::nullopt;
   const bool inRows = index < program.rowWords();
   Divergence result{inRows ? index / test.stride
-                           : (index - program.rowWords()) % std::max(test.invocations, 1U)};
+                           : (index - program.rowWords()) % program.columns()};
   if (test.invocations > 0) {
     evaluate(program, result.invocation, [&](const Step& step) {
       result.expectedBlocks.emplace_back(step.function, step.block);
@@ -49,9 +49,11 @@ std::optional<Divergence> firstDivergence(const Program& program, const Test& te
     return departure < path.size() ? "visit " + path[departure] : "stop";
   };
   if (!inRows) {
-    result.sentence =
-        fmt::format("invocation {} took the right path, but left {} in its state, not {}",
-                    result.invocation, actual[index], test.expected[index]);
+    const std::size_t cell = (index - program.rowWords()) / program.columns();
+    result.sentence = fmt::format(
+        "invocation {} took the right path, but left {} in {}, not {}", result.invocation,
+        actual[index], cell < program.cells.size() ? program.cells[cell].name : "its output",
+        test.expected[index]);
   } else if (departure > result.expectedPath.size()) {
     result.sentence = fmt::format(
         "invocation {} took the right path, but word {} of its row was overwritten with {}",

@@ -27,7 +27,8 @@ Features Features::draw(Random& random, bool portableOnly) {
     bits[index] =
         random.percent(kFeatures[index].percent) && (kFeatures[index].portable || !portableOnly);
   }
-  return Features(bits).consistent();
+  const Features drawn = bits;
+  return drawn.without(drawn.has(Feature::SparseVariables) ? Features() : kDataFlow).consistent();
 }
 
 std::vector<std::string> Features::names() const {
@@ -38,15 +39,53 @@ std::vector<std::string> Features::names() const {
   return result;
 }
 
+Features Features::withImplied() const {
+  Features all = bits_ | consistent().bits_;
+  if (all.has(Feature::CountedLoops) || all.has(Feature::MinimalPhis)) all.set(Feature::Phi);
+  return all;
+}
+
+Features Features::less(Feature unwanted) const {
+  Features rest = *this;
+  for (std::size_t index = 0; index < kFeatures.size(); ++index) {
+    const auto feature = static_cast<Feature>(index);
+    if (has(feature) && Features{feature}.withImplied().has(unwanted)) rest.set(feature, false);
+  }
+  return rest.consistent();
+}
+
 Features Features::consistent() const {
   using enum Feature;
+  // In an order that needs only one pass.
+  constexpr auto kNeeds = std::to_array<std::pair<Feature, Feature>>({
+      {Kill, Fragment},
+      {Terminate, Fragment},
+      {Demote, Fragment},
+      {Derivatives, Fragment},
+      {HelperInvocations, Fragment},
+      {RelatedConditions, ComputedConditions},
+      {Induction, CountedLoops},
+      {SpecOperations, SpecConstants},
+      {OutParameters, Calls},
+      {Rotation, Values},
+      {DominatingUses, Values},
+      {Calls, Values},
+  });
   Features result = *this;
-  if (has(Kill) || has(Terminate) || has(Demote)) result.set(Fragment);
-  // A fragment may be shaded twice, so it can keep no state in a buffer.
-  if (result.has(Fragment)) result = result.without({BufferState, Workgroups, Barriers, Ballots});
+  if (without(kDataFlow) != *this) result.set(SparseVariables);
+  for (const auto& [feature, needed] : kNeeds) {
+    if (result.has(feature)) result.set(needed);
+  }
+  if (has(StageOutputs) && !has(Vertex)) result.set(Fragment);
+  if (result.has(Fragment)) result.set(Vertex, false);
+  // A vertex or fragment may be shaded twice, so it must never read what it has stored.
+  if (result.stage() != ShaderStage::Compute) {
+    result = result.without(
+        {BufferState, Workgroups, Barriers, Ballots, PointerPhis, Atomics, Aliasing, Images});
+  }
+  if (result.has(Vertex)) result.set(SubgroupOperations, false);
+  if (result.has(Barriers)) result.set(Values);
   if (has(Phi)) result.set(BufferState, false);
-  if (has(Rotation) || has(DominatingUses) || has(Calls) || result.has(Barriers))
-    result.set(Values);
   return result;
 }
 
@@ -59,6 +98,8 @@ Features FeatureChoice::draw(Random& random, const Features& unwanted, bool hasC
   if (!isRandom_) return named_;
   Features features = Features::draw(random, isPortable_);
   if (hasCalls && !isPortable_) features.set(Feature::Calls);
+  // Such tests are kept, and may be run on any device.
+  if (features.has(Feature::CountedLoops)) features.set(Feature::LoopGuards);
   return features.without(unwanted);
 }
 

@@ -165,6 +165,10 @@ class Features {
   [[nodiscard]] std::vector<std::string> names() const;
 
   [[nodiscard]] Features without(const Features& others) const { return bits_ & ~others.bits_; }
+  // With all that these bring into a module.
+  [[nodiscard]] Features withImplied() const;
+  // Without a feature, and any that would bring it back.
+  [[nodiscard]] Features less(Feature unwanted) const;
   // With what these need turned on, and what cannot go with them turned off.
   [[nodiscard]] Features consistent() const;
 
@@ -173,6 +177,10 @@ class Features {
  private:
   Bits bits_;
 };
+
+// `sparse-variables`, and all that need it.
+inline const Features kDataFlow(~Features::Bits()
+                                << static_cast<std::size_t>(Feature::SparseVariables));
 
 // What `--features` asks for: `portable` or `any` for a random mix, `none`, or a list.
 class FeatureChoice {

@@ -1,137 +1,120 @@
-// Decides what each block of a test does. Each block draws for each feature from a stream of its
-// own, so that the reducer can take away one block or feature without disturbing the rest.
+// Decides how each block of a test takes part in the control flow.
 #include "emit/program/layout.hpp"
 #include "emit/program/program.hpp"
-#include "spirv/builder.hpp"
+#include "emit/program/termination.hpp"
 
 namespace cfgsmith {
 namespace {
 
-using enum Feature;
-
-// The seed's lower streams belong to the recipe and the paths.
-constexpr std::uint32_t kFirstStream = 256;
-
-class Instrumenter {
+class Outliner {
  public:
-  Instrumenter(const Recipe& recipe, Program& program, std::size_t index)
+  Outliner(const Recipe& recipe, Function& function, std::size_t index)
       : recipe_(recipe),
         index_(index),
-        program_(program),
-        function_(program.functions[index]),
-        graph_(function_.graph),
-        plans_(function_.plans),
-        dominators_(branchEdges(graph_), graph_.entry) {}
+        function_(function),
+        graph_(function.graph),
+        plans_(function.plans) {}
 
   // `calls` are the recipe's own. With `callsNext` it also finds places to call the next function.
   void run(const std::vector<Call>& calls, bool callsNext) {
     plans_.resize(graph_.size());
-    hasGivenCalls_ = std::ranges::count(calls, index_, &Call::caller) > 0;
-    function_.layout = has(AnyBlockOrder) ? randomLayout() : sourceLayout(graph_);
-    if (has(ControlMasks)) function_.control = streamOf(graph_.entry, ControlMasks).next() % 3;
+    function_.layout = has(Feature::AnyBlockOrder) ? randomLayout() : sourceLayout(graph_);
+    if (has(Feature::ControlMasks))
+      function_.control = streamOf(graph_.entry, Feature::ControlMasks).next() % 3;
     chooseDeciders();
-    keepReturnsInReach();
+    // A real call graph may be deep, and counts in its callers would multiply.
+    if (has(Feature::CountedLoops) && std::ranges::count(calls, index_, &Call::caller) == 0)
+      countLoops();
+    keepReturnsInReach(function_);
     const BlockList open = reversePostorder(function_.openEdges(), graph_.entry);
     for (const Call& call : calls) {
       if (call.caller == index_) plans_[call.block].callees.push_back(call.callee);
     }
     if (callsNext) placeCalls(open);
     for (BlockId id = 0; id < graph_.size(); ++id) {
+      BlockPlan& plan = plans_[id];
       encodeBranch(id);
-      addDataFlow(id);
-      if (graph_[id].succ.empty())
-        plans_[id].ending = has(DeadArms) ? Ending::Unreachable : Ending::Return;
+      plan.silent = sometimes(id, Feature::SilentBlocks, 2) && !plan.readsDecision() &&
+                    plan.callees.empty() && id != graph_.entry;
+      plan.trivialPhi = sometimes(id, Feature::Phi, 6).has_value();
+      if (has(Feature::DeadArms)) plan.ending = Ending::Unreachable;
     }
     for (const BlockId id : open) {
-      chooseEnding(id);
-      useAfterLoop(id);
+      plans_[id].ending = sometimes(id, Feature::Kill, 3)        ? Ending::Kill
+                          : sometimes(id, Feature::Terminate, 3) ? Ending::Terminate
+                                                                 : Ending::Return;
     }
   }
 
  private:
-  [[nodiscard]] bool has(Feature feature) const { return program_.features.has(feature); }
+  [[nodiscard]] bool has(Feature feature) const { return recipe_.features.has(feature); }
   [[nodiscard]] Random streamOf(BlockId id, Feature feature) const {
-    return {recipe_.seed, std::uint64_t{recipe_.tagOf(index_, id)} << 32 | kFirstStream |
-                              static_cast<std::uint32_t>(feature)};
+    return recipe_.streamOf(index_, id, feature);
   }
-  // The rest of the stream, if the block gets the feature.
   [[nodiscard]] std::optional<Random> sometimes(BlockId id, Feature feature,
                                                 std::uint32_t odds) const {
-    if (!has(feature)) return std::nullopt;
-    Random random = streamOf(id, feature);
-    return random.oneIn(odds) ? std::optional(random) : std::nullopt;
+    return recipe_.sometimes(index_, id, feature, odds);
   }
 
   [[nodiscard]] BlockList randomLayout() const {
     std::vector<std::uint64_t> ranks(graph_.size());
-    for (BlockId id = 0; id < graph_.size(); ++id) ranks[id] = streamOf(id, AnyBlockOrder).next();
+    for (BlockId id = 0; id < graph_.size(); ++id)
+      ranks[id] = streamOf(id, Feature::AnyBlockOrder).next();
     return layoutByRank(graph_, ranks);
   }
 
   void chooseDeciders() {
-    constexpr std::array kFixed{std::pair{UniformConditions, Decider::Uniform},
-                                std::pair{SpecConstants, Decider::SpecConstant},
-                                std::pair{Constants, Decider::Constant}};
+    constexpr std::array kFixed{std::pair{Feature::UniformConditions, Decider::Uniform},
+                                std::pair{Feature::SpecConstants, Decider::SpecConstant},
+                                std::pair{Feature::Constants, Decider::Constant}};
     for (BlockId id = 0; id < graph_.size(); ++id) {
       if (graph_[id].succ.size() < 2 && !endsInSwitch(graph_[id])) continue;
-      plans_[id].decider = Decider::Steered;
+      const bool computes =
+          has(Feature::ComputedConditions) && !sometimes(id, Feature::ComputedConditions, 3);
+      plans_[id].decider = computes ? Decider::Computed : Decider::Steered;
       for (const auto& [feature, decider] : kFixed) {
         if (auto random = sometimes(id, feature, 3))
-          plans_[id] = {decider, {}, random->below(graph_[id].succ.size())};
+          plans_[id] = {decider, random->below(graph_[id].succ.size())};
       }
     }
-    // A real call graph may be deep, and counts in its callers would multiply.
-    if (has(CountedLoops) && !hasGivenCalls_) countLoops();
   }
 
-  // The header or the back-edge block compares the iteration with a constant. Nested counts
-  // multiply a path's length, so only a few loops get one.
+  // Where unconditional branches from the block lead, until they reach `stop`, a header or a fork.
+  [[nodiscard]] BlockId endOfChain(BlockId id, BlockId stop) const {
+    while (id != stop && !graph_[id].isHeader() && graph_[id].succ.size() == 1)
+      id = graph_[id].succ[0];
+    return id;
+  }
+
+  // A counter is tested by a block that every iteration runs once: the first that forks, or the
+  // back edge's. Nested counts multiply a path's length, so only a few loops get one.
   void countLoops() {
     int loopsLeft = 3;
+    const Adjacency edges = branchEdges(graph_);
+    const Adjacency predecessors = reversed(edges);
     std::vector<bool> passed(graph_.size());
-    for (const BlockId id : dominators_.order) {
+    std::vector<BlockId> opens(graph_.size(), kNoBlock);  // The loop that it is at the top of.
+    for (const BlockId id : reversePostorder(edges, graph_.entry)) {
       passed[id] = true;
       const Block& block = graph_[id];
-      if (block.succ.size() != 2 || block.succ[0] == block.succ[1] || block.kind > Kind::Loop)
+      if (block.kind == Kind::Loop) opens[id] = id;
+      if (block.succ.size() == 1 && predecessors[block.succ[0]].size() == 1)
+        opens[block.succ[0]] = opens[id];
+      if (block.succ.size() != 2 || block.succ[0] == block.succ[1] || block.kind == Kind::Switch)
         continue;
       for (const std::uint32_t exit : {0U, 1U}) {
         const BlockId other = block.succ[1 - exit];
-        const BlockId loop = block.kind == Kind::Loop ? id : other;
-        if (graph_[loop].kind != Kind::Loop || graph_[loop].merge != block.succ[exit]) continue;
-        Random random = streamOf(id, CountedLoops);
-        if (!passed[loop] || loopsLeft == 0 || random.oneIn(4)) continue;
+        const BlockId loop = opens[id] != kNoBlock ? opens[id] : other;
+        if (graph_[loop].kind != Kind::Loop || !passed[loop]) continue;
+        const BlockId merge = graph_[loop].merge;
+        if (endOfChain(block.succ[exit], merge) != merge || loopsLeft == 0 ||
+            streamOf(id, Feature::CountedLoops).oneIn(4))
+          continue;
         --loopsLeft;
-        plans_[id] = {Decider::Counted, {}, exit, random.below(5), loop};
+        plans_[id] = {Decider::Counted, exit, loop, has(Feature::LoopGuards)};
+        break;
       }
     }
-  }
-
-  // A counted loop is taken to leave at once, since in the end it must.
-  void measureDistances() {
-    Adjacency edges = function_.openEdges();
-    BlockList returns;
-    for (BlockId id = 0; id < graph_.size(); ++id) {
-      if (graph_[id].succ.empty()) returns.push_back(id);
-      if (plans_[id].decider == Decider::Counted)
-        edges[id] = {graph_[id].succ[plans_[id].fixedSlot]};
-    }
-    function_.toReturn = distancesFrom(reversed(edges), returns);
-  }
-
-  // A fixed branch that could strand an invocation is steered instead.
-  void keepReturnsInReach() {
-    measureDistances();
-    bool changed = false;
-    for (BlockId id = 0; id < graph_.size(); ++id) {
-      const auto strands = [&](BlockId block) { return function_.toReturn[block] == kNoBlock; };
-      BlockPlan& plan = plans_[id];
-      if (plan.decider == Decider::Counted ? std::ranges::any_of(graph_[id].succ, strands)
-                                           : plan.isFixed() && strands(id)) {
-        plan.decider = Decider::Steered;
-        changed = true;
-      }
-    }
-    if (changed) measureDistances();
   }
 
   // Loops and continue constructs are where inlining goes wrong, so they are favoured.
@@ -143,7 +126,8 @@ class Instrumenter {
       for (const BlockId next : graph_[id].succ) weights[next] = std::max(weights[next], 2U);
     }
     std::vector<std::pair<std::uint64_t, BlockId>> bids;
-    for (const BlockId id : open) bids.emplace_back(streamOf(id, Calls).next() / weights[id], id);
+    for (const BlockId id : open)
+      bids.emplace_back(streamOf(id, Feature::Calls).next() / weights[id], id);
     std::ranges::sort(bids);
     const auto next = static_cast<std::uint32_t>(index_ + 1);
     plans_[bids[0].second].callees.push_back(next);
@@ -153,73 +137,30 @@ class Instrumenter {
   void encodeBranch(BlockId id) {
     const Block& block = graph_[id];
     BlockPlan& plan = plans_[id];
-    if (has(ControlMasks)) plan.control = streamOf(id, ControlMasks).below(3);
+    if (has(Feature::ControlMasks)) plan.control = streamOf(id, Feature::ControlMasks).below(3);
     if (plan.decider == Decider::None) return;
-    if (auto random = sometimes(id, BranchWeights, 2))
+    if (auto random = sometimes(id, Feature::BranchWeights, 2))
       plan.weights = {random->below(100), random->between(1, 100)};
-    // An odd step keeps the literals distinct.
-    std::uint32_t step = 1;
-    if (endsInSwitch(block)) {
-      plan.wideSelector = has(WideLiterals);
-      if (auto random = sometimes(id, SparseLiterals, 1)) {
-        plan.signedSelector = random->oneIn(2);
-        step = random->oneIn(2) ? ~0U : static_cast<std::uint32_t>(random->next()) | 1;
-      }
+    // An odd spacing keeps the literals distinct. The first draw is the selector's sign.
+    if (auto random = sometimes(id, Feature::SparseLiterals, 1); random && endsInSwitch(block)) {
+      random->next();
+      plan.spacing = random->oneIn(2) ? ~0U : static_cast<std::uint32_t>(random->next()) | 1;
     }
-    const auto* const escape = std::ranges::min_element(
-        block.succ, {}, [&](BlockId to) { return function_.toReturn[to]; });
+    const auto* const escape = plan.decider == Decider::Counted
+                                   ? &block.succ[plan.fixedSlot]
+                                   : std::ranges::min_element(block.succ, {}, [&](BlockId to) {
+                                       return function_.toReturn[to];
+                                     });
     std::uint32_t literal = 0;
     for (const BlockId& target : block.succ)
-      plan.decisions.push_back(&target == escape ? 0 : literal += step);
-    if (plan.decider == Decider::Uniform || plan.decider == Decider::SpecConstant) {
-      Words& inputs =
-          plan.decider == Decider::Uniform ? program_.uniforms : program_.specialization;
-      plan.inputIndex = static_cast<std::uint32_t>(inputs.size());
-      inputs.push_back(plan.decisions[plan.fixedSlot]);
-    }
-  }
-
-  void addDataFlow(BlockId id) {
-    BlockPlan& plan = plans_[id];
-    plan.silent = sometimes(id, SilentBlocks, 2) && plan.decider != Decider::Steered &&
-                  plan.callees.empty() && id != graph_.entry;
-    plan.updates = has(Values) && !sometimes(id, Values, plan.silent ? 2 : 4);
-    plan.trivialPhi = sometimes(id, Phi, 6).has_value();
-    if (auto random = sometimes(id, Rotation, 2))
-      plan.rotation = static_cast<std::uint8_t>(random->below(kRotations.size()));
-    if (auto random = sometimes(id, DominatingUses, 2)) {
-      plan.reuses = dominators_.parent[id];
-      while (plan.reuses != kNoBlock && plan.reuses != graph_.entry && random->oneIn(2)) {
-        plan.reuses = dominators_.parent[plan.reuses];
-      }
-    }
-  }
-
-  void chooseEnding(BlockId id) {
-    plans_[id].ending = sometimes(id, Kill, 3)        ? Ending::Kill
-                        : sometimes(id, Terminate, 3) ? Ending::Terminate
-                                                      : Ending::Return;
-    plans_[id].demotes = id != graph_.entry && sometimes(id, Demote, 6);
-  }
-
-  void useAfterLoop(BlockId id) {
-    const Block& block = graph_[id];
-    // A value from the header is then live across each of the loop's exits.
-    if (has(DominatingUses) && block.kind == Kind::Loop &&
-        dominators_.parent[block.merge] != kNoBlock &&
-        streamOf(id, DominatingUses).next() % 2 == 0) {
-      plans_[block.merge].reuses = id;
-    }
+      plan.decisions.push_back(&target == escape ? 0 : literal += plan.spacing);
   }
 
   const Recipe& recipe_;
   std::size_t index_;
-  Program& program_;
   Function& function_;
   const Graph& graph_;
   std::vector<BlockPlan>& plans_;
-  DominatorTree dominators_;
-  bool hasGivenCalls_ = false;
 };
 
 }  // namespace
@@ -227,29 +168,26 @@ class Instrumenter {
 Adjacency Function::openEdges() const {
   Adjacency edges = branchEdges(graph);
   for (BlockId id = 0; id < graph.size(); ++id) {
-    if (plans[id].isFixed() && plans[id].decider != Decider::Counted)
-      edges[id] = {graph[id].succ[plans[id].fixedSlot]};
+    if (plans[id].isFixed()) edges[id] = {graph[id].succ[plans[id].fixedSlot]};
   }
   return edges;
 }
 
-Program instrument(const Recipe& recipe) {
+Program outline(const Recipe& recipe) {
   Program program{recipe.features, recipe.version};
   const std::vector<Call> calls = recipe.givenCalls();
   std::uint32_t nextCode = 0;
   for (const Graph& graph : recipe.functions) {
     Function& function = program.functions.emplace_back(Function{graph});
-    const bool isEntry = program.functions.size() == 1;
-    function.storage = recipe.features.has(Phi)                      ? Storage::Phi
-                       : recipe.features.has(BufferState) && isEntry ? Storage::Buffer
-                                                                     : Storage::Variables;
     function.firstCode = nextCode;
     nextCode += graph.size();
     const std::size_t next = program.functions.size();
-    Instrumenter(recipe, program, next - 1)
+    Outliner(recipe, function, next - 1)
         .run(calls,
              next < recipe.functions.size() && std::ranges::count(calls, next, &Call::callee) == 0);
   }
+  // All nines, so that it stands out from the blocks' codes.
+  for (program.filler = 99; program.filler < nextCode;) program.filler = program.filler * 10 + 9;
   return program;
 }
 

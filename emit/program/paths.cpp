@@ -18,6 +18,7 @@ struct Map {
   std::vector<bool> repeats;  // Whether going there can stay in a loop.
   std::vector<std::pair<BlockId, std::uint32_t>> edgesToTake;
   Adjacency timesTaken;
+  int attemptsMade = 0;  // At the last of `edgesToTake`.
   BlockList calls;
   std::vector<BlockId> toGoal;  // Empty if the goal cannot be reached from this function.
 
@@ -35,7 +36,7 @@ struct Map {
       for (std::uint32_t slot = 0; slot < graph[id].succ.size(); ++slot) {
         const BlockId to = graph[id].succ[slot];
         if (passed[to]) latches.push_back(id);
-        if (function.plans[id].decider == Decider::Steered && function.toReturn[to] != kNoBlock)
+        if (function.plans[id].isSteerable() && function.toReturn[to] != kNoBlock)
           edgesToTake.emplace_back(id, slot);
       }
     }
@@ -49,12 +50,17 @@ struct Map {
 
 class Planner {
  public:
-  Planner(const Program& program, std::uint64_t seed) : program_(program), random_(seed, 100) {
+  Planner(const Program& program, std::uint64_t seed)
+      : program_(program), evaluator_(program), random_(seed, 100) {
     for (const Function& function : program.functions) maps_.emplace_back(function);
+    evaluator_.onFork = [this](const Fork& fork) {
+      ++maps_[fork.function].timesTaken[fork.block][fork.slot];
+    };
+    evaluator_.decide = std::bind_front(&Planner::decision, this);
   }
 
   // Follows `given`, or plans a path of its own without it. Returns the choices made.
-  Choices walk(const Choices* given) {
+  Choices walk(const Choices* given, std::uint32_t input) {
     constexpr std::array<std::uint32_t, 8> kWhims{0, 2, 4, 6, 8, 12, 16, 24};
     given_ = given;
     made_.clear();
@@ -62,18 +68,25 @@ class Planner {
     whims_ = given != nullptr ? 0 : random_.pick(kWhims);
     lingers_ = random_.oneIn(2);
     aiming_ = given == nullptr && aim();
-    decisions.resize(Evaluator(program_, 0, *this).run()[0]);
+    evaluator_.run(0, input);
+    decisions.resize(evaluator_.position);
     return made_;
   }
 
-  // Picks an edge that no path has taken. Each gets one attempt, as a counted loop may bar the way.
+  // Picks an edge that no path has taken. Each gets few attempts, as a counter or data may bar the
+  // way.
   bool aim() {
+    const int attempts = program_.uses.has(Feature::ComputedConditions) ? 4 : 1;
     for (goalFunction_ = 0; goalFunction_ < maps_.size(); ++goalFunction_) {
       Map& map = maps_[goalFunction_];
       while (!map.edgesToTake.empty()) {
         goal_ = map.edgesToTake.back();
-        map.edgesToTake.pop_back();
-        if (map.timesTaken[goal_.first][goal_.second] > 0) continue;
+        const bool isTaken = map.timesTaken[goal_.first][goal_.second] > 0;
+        if (isTaken || ++map.attemptsMade == attempts) {
+          map.edgesToTake.pop_back();
+          map.attemptsMade = 0;
+        }
+        if (isTaken) continue;
         chartGoal();
         stepsLeft_ = 16 + 2 * map.toGoal.size();
         return true;
@@ -89,19 +102,38 @@ class Planner {
     });
   }
 
-  void onStep(const Step&) {}
-
-  std::uint32_t decision(std::uint32_t function, BlockId block, std::uint32_t position) {
-    const std::uint32_t slot = choose(function, block);
-    ++maps_[function].timesTaken[block][slot];
-    made_.push_back(slot);
-    decisions.resize(position);
-    return decisions.emplace_back(program_.functions[function].plans[block].decisions[slot]);
+  // The branches on data that were reached, and never took one of their edges.
+  [[nodiscard]] std::vector<std::pair<std::size_t, BlockId>> oneSidedBranches(
+      bool evenUnreached) const {
+    std::vector<std::pair<std::size_t, BlockId>> branches;
+    for (std::size_t index = 0; index < maps_.size(); ++index) {
+      const Function& function = program_.functions[index];
+      for (BlockId id = 0; id < function.graph.size(); ++id) {
+        const BlockPlan& plan = function.plans[id];
+        if (plan.decider != Decider::Computed || plan.gated || function.bodies[id].isCorrelated)
+          continue;
+        const auto& times = maps_[index].timesTaken[id];
+        const auto untaken = static_cast<std::size_t>(std::ranges::count(times, 0U));
+        if (untaken > 0 && (untaken < times.size() || evenUnreached))
+          branches.emplace_back(index, id);
+      }
+    }
+    return branches;
   }
 
   Words decisions;  // Of the last walk, by position.
 
  private:
+  // A gated branch is left to its data whenever that leads the right way.
+  std::uint32_t decision(std::uint32_t function, BlockId block, std::uint32_t position,
+                         std::optional<std::uint32_t> dataSlot) {
+    const BlockPlan& plan = program_.functions[function].plans[block];
+    const std::uint32_t slot =
+        plan.isSteerable() ? made_.emplace_back(choose(function, block)) : *dataSlot;
+    decisions.resize(position);
+    return decisions.emplace_back(slot == dataSlot ? plan.freeWord() : plan.decisions[slot]);
+  }
+
   // In a caller, the way to the goal leads to a call of a function from which there is one.
   void chartGoal() {
     for (std::size_t index = maps_.size(); index-- > 0;) {
@@ -158,6 +190,7 @@ class Planner {
   }
 
   const Program& program_;
+  Evaluator evaluator_;
   Random random_;
   std::vector<Map> maps_;
   const Choices* given_ = nullptr;
@@ -170,11 +203,11 @@ class Planner {
   std::size_t stepsLeft_ = 0;
 };
 
-std::uint32_t workgroupSizeFor(const Recipe& recipe) {
+std::uint32_t workgroupSizeFor(const Recipe& recipe, std::size_t givenRoutes) {
   const std::uint32_t largest =
       recipe.features.has(Feature::Ballots) ? kBallotWorkgroup : kInvocations;
-  if (!recipe.choices.empty()) {
-    const auto count = static_cast<std::uint32_t>(recipe.choices.size());
+  if (givenRoutes > 0) {
+    const auto count = static_cast<std::uint32_t>(givenRoutes);
     std::uint32_t size = std::min(count, largest);
     while (count % size != 0) --size;
     return size;
@@ -184,6 +217,63 @@ std::uint32_t workgroupSizeFor(const Recipe& recipe) {
   const std::uint32_t drawn = Random(recipe.seed, 101).pick(kSizes);
   if (!recipe.features.has(Feature::Workgroups)) return largest;
   return recipe.features.has(Feature::Ballots) ? std::min(drawn, largest) : drawn;
+}
+
+// Now and then one with few bits set, or few clear.
+std::uint32_t drawInput(Random& random) {
+  const std::uint64_t bits = random.next();
+  const auto word = static_cast<std::uint32_t>(bits);
+  const auto other = static_cast<std::uint32_t>(bits >> 32);
+  return random.pick(std::array{word, word, word, word, word & other, word | other});
+}
+
+void walkAll(const Recipe& recipe, const std::vector<Route>& given, Program& program,
+             Planner& planner) {
+  const bool lockstep = recipe.features.has(Feature::Lockstep);
+  const std::uint32_t fewest = kInvocations * (recipe.features.has(Feature::Workgroups) ? 3 : 1);
+  program.workgroupSize = workgroupSizeFor(recipe, given.size());
+  program.routes.clear();
+  program.stride = 1;
+  Random inputs(recipe.seed, 103);
+  std::vector<Words> rows;
+  const auto enough = [&] {
+    if (!given.empty()) return rows.size() == given.size();
+    return rows.size() >= fewest && rows.size() % program.workgroupSize == 0 &&
+           (rows.size() >= kMostInvocations || rows.size() * program.stride > kMostWords ||
+            planner.covered());
+  };
+  while (!enough()) {
+    const bool follows = lockstep && rows.size() % program.workgroupSize != 0;
+    const Route* route = follows         ? &program.routes.back()
+                         : given.empty() ? nullptr
+                                         : &given[rows.size()];
+    const std::uint32_t input = route != nullptr ? route->input : drawInput(inputs);
+    program.routes.push_back(
+        {planner.walk(route != nullptr ? &route->choices : nullptr, input), input});
+    rows.push_back(planner.decisions);
+    program.stride = std::max(program.stride, static_cast<std::uint32_t>(rows.back().size()) + 1);
+  }
+  program.decisions.assign(program.rowWords(), 0);
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    std::ranges::copy(rows[row], &program.decisions[row * program.stride]);
+  }
+}
+
+// Each gate opens the way to more branches. The last round gates all that are still out of reach.
+void walkAndGate(const Recipe& recipe, Program& program) {
+  constexpr int kRounds = 3;
+  for (int round = 1;; ++round) {
+    Planner planner(program, recipe.seed);
+    walkAll(recipe, {}, program, planner);
+    const auto branches = planner.oneSidedBranches(round == kRounds);
+    if (branches.empty() || round > kRounds) return;
+    for (const auto& [function, block] : branches) {
+      BlockPlan& plan = program.functions[function].plans[block];
+      plan.gated = true;
+      plan.silent = false;
+    }
+    compose(recipe, program);
+  }
 }
 
 }  // namespace
@@ -196,30 +286,12 @@ void planPaths(const Recipe& recipe, Program& program) {
     program.decisions = {0};
     return;
   }
-  program.workgroupSize = workgroupSizeFor(recipe);
-  const bool lockstep = recipe.features.has(Feature::Lockstep);
-  const std::uint32_t fewest = kInvocations * (recipe.features.has(Feature::Workgroups) ? 3 : 1);
+  // Given routes must find the same gates as the planned ones that they were cut from.
+  if (recipe.routes.empty() || program.uses.has(Feature::ComputedConditions))
+    walkAndGate(recipe, program);
+  if (recipe.routes.empty()) return;
   Planner planner(program, recipe.seed);
-  std::vector<Words> rows;
-  const auto enough = [&] {
-    if (!recipe.choices.empty()) return rows.size() == recipe.choices.size();
-    return rows.size() >= fewest && rows.size() % program.workgroupSize == 0 &&
-           (rows.size() >= kMostInvocations || rows.size() * program.stride > kMostWords ||
-            planner.covered());
-  };
-  while (!enough()) {
-    const bool follows = lockstep && rows.size() % program.workgroupSize != 0;
-    const Choices* given = follows                  ? &program.choices.back()
-                           : recipe.choices.empty() ? nullptr
-                                                    : &recipe.choices[rows.size()];
-    program.choices.push_back(planner.walk(given));
-    rows.push_back(planner.decisions);
-    program.stride = std::max(program.stride, static_cast<std::uint32_t>(rows.back().size()) + 1);
-  }
-  program.decisions.resize(program.rowWords());
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    std::ranges::copy(rows[row], &program.decisions[row * program.stride]);
-  }
+  walkAll(recipe, recipe.routes, program, planner);
 }
 
 }  // namespace cfgsmith

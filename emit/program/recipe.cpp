@@ -38,13 +38,20 @@ SpirvVersion versionAllowing(const std::vector<Graph>& functions, SpirvVersion a
   return asked;
 }
 
+// Data flow in a huge graph could use up the ids that a module may have.
+Features suitedTo(const Features& features, std::size_t blocks) {
+  constexpr std::size_t kMostBlocksWithData = 10'000;
+  return features.consistent().without(blocks > kMostBlocksWithData ? kDataFlow : Features());
+}
+
 }  // namespace
 
 Recipe Recipe::of(Graph graph, Features features, SpirvVersion version, std::uint64_t seed) {
   constexpr BlockId kLargestCompanion = 8;
   constexpr SpirvVersion kOldestWithSubgroups{3};
   const BlockId companionSize = std::clamp(graph.size() - 1, 1U, kLargestCompanion);
-  Recipe recipe{{std::move(graph)}, features.consistent(), version, seed};
+  features = suitedTo(features, graph.size());
+  Recipe recipe{{std::move(graph)}, features, version, seed};
   if (recipe.features.has(Feature::Calls)) {
     Random random(seed, 0);
     for (std::uint32_t companions = random.between(1, 2); companions > 0; --companions) {
@@ -63,12 +70,12 @@ Recipe Recipe::of(Graph graph, Features features, SpirvVersion version, std::uin
 Recipe Recipe::of(const CallGraph& shader, Features features, SpirvVersion version,
                   std::uint64_t seed) {
   CallGraph kept;
-  if (features.has(Feature::Calls) && !shader.calls.empty())
+  if (features.consistent().has(Feature::Calls) && !shader.calls.empty())
     kept = shader.within(
         [](const Graph& callee) { return clearlyValid(callee) && terminates(callee); });
   if (kept.calls.empty()) return of(shader.functions[0], features, version, seed);
   // Where ballots may go is worked out only for a block that makes one call.
-  Recipe recipe{kept.functions, features.without({Feature::Ballots}).consistent(),
+  Recipe recipe{kept.functions, suitedTo(features.without({Feature::Ballots}), kept.blockCount()),
                 versionAllowing(kept.functions, version), seed};
   for (const auto& [caller, block, callee] : kept.calls)
     recipe.calls.push_back(
@@ -84,6 +91,20 @@ std::uint32_t Recipe::tagOf(std::size_t function, BlockId block) const {
   return function < tags.size() && block < tags[function].size()
              ? tags[function][block]
              : static_cast<std::uint32_t>(function) * kMaxBlocks + block;
+}
+
+Random Recipe::streamOf(std::size_t function, BlockId block, Feature feature) const {
+  // The seed's lower streams belong to the recipe and the paths.
+  constexpr std::uint32_t kFirstStream = 256;
+  return {seed, std::uint64_t{tagOf(function, block)} << 32 | kFirstStream |
+                    static_cast<std::uint32_t>(feature)};
+}
+
+std::optional<Random> Recipe::sometimes(std::size_t function, BlockId block, Feature feature,
+                                        std::uint32_t odds) const {
+  if (!features.has(feature)) return std::nullopt;
+  Random random = streamOf(function, block, feature);
+  return random.oneIn(odds) ? std::optional(random) : std::nullopt;
 }
 
 std::vector<Call> Recipe::givenCalls() const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "emit/program/call_graph.hpp"
 #include "emit/program/features.hpp"
 #include "model/graph.hpp"
@@ -12,6 +14,12 @@ namespace cfgsmith {
 // When they run out, it heads for the nearest return.
 using Choices = std::vector<std::uint32_t>;
 
+// All that is particular to one invocation.
+struct Route {
+  Choices choices;
+  std::uint32_t input = 0;  // The word that its data starts from.
+};
+
 // All that decides a test.
 struct Recipe {
   std::vector<Graph>
@@ -19,7 +27,7 @@ struct Recipe {
   Features features;
   SpirvVersion version;
   std::uint64_t seed = 0;
-  std::vector<Choices> choices;  // One per invocation; if empty, they are planned.
+  std::vector<Route> routes;  // One per invocation; if empty, they are planned.
 
   // By function and block. What a block does follows from the seed and its tag, so it stays the
   // same when others are removed. A block without one goes by its place.
@@ -28,6 +36,9 @@ struct Recipe {
   // A real shader's calls, as the tags of the calling block and of the callee's entry. A function
   // that none of these calls is called by the one before it.
   std::vector<std::array<std::uint32_t, 2>> calls;
+
+  // The keys of variables and statements that the test would otherwise have.
+  std::vector<std::uint32_t> omitted;
 
   // Adds callers and callees if the features ask for calls, and drops what the graph cannot have.
   static Recipe of(Graph graph, Features features, SpirvVersion version, std::uint64_t seed);
@@ -38,6 +49,12 @@ struct Recipe {
   // The largest function: the graph that a finding is filed under.
   [[nodiscard]] const Graph& subject() const;
   [[nodiscard]] std::uint32_t tagOf(std::size_t function, BlockId block) const;
+  // A block draws for each feature from a stream of its own, so that the reducer can take away one
+  // block or feature without disturbing the rest.
+  [[nodiscard]] Random streamOf(std::size_t function, BlockId block, Feature feature) const;
+  // The rest of the stream, if the block gets the feature.
+  [[nodiscard]] std::optional<Random> sometimes(std::size_t function, BlockId block,
+                                                Feature feature, std::uint32_t odds) const;
   // Those of `calls` whose block and callee are still there.
   [[nodiscard]] std::vector<Call> givenCalls() const;
   // Whether its graphs can have its features.

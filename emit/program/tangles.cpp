@@ -19,6 +19,7 @@ class TangleFinder {
  public:
   explicit TangleFinder(const Program& program)
       : program_(program),
+        evaluator_(program),
         main_(program.functions.front()),
         graph_(main_.graph),
         endsAnotherConstruct_(graph_.size()),
@@ -50,27 +51,26 @@ class TangleFinder {
   // Instances are the same if they are of one block and have one origin.
   struct Origin {
     InstanceId instance = kNoInstance;
-    std::uint32_t selector = 0;  // Only equal selectors are sure to stay together in a switch.
+    std::uint64_t selector = 0;  // Only equal selectors are sure to stay together in a switch.
   };
 
   void follow(std::uint32_t invocation) {
     rejoins_.assign(graph_.size(), kNoInstance);
     Origin origin;
     bool inCall = false;
-    evaluate(program_, invocation, [&](const Step& step) {
+    evaluator_.onStep = [&](const Step& step) {
       // Whoever makes a call together comes back from it together.
       const bool resumes = std::exchange(inCall, step.function != 0);
-      if (inCall) return;
-      const BlockPlan& plan = main_.plans[step.block];
-      const std::uint32_t position = step.registers[0];
-      if (!resumes) {
-        origin = {arrive(step, origin)};
-        members_[origin.instance] |= 1U << invocation % program_.workgroupSize;
-        if (!plan.silent) instanceAt_[position] = origin.instance;
-      }
-      if (graph_[step.block].kind == Kind::Switch && plan.decider == Decider::Steered)
-        origin.selector = program_.decisions[position];
-    });
+      if (inCall || resumes) return;
+      origin = {arrive(step, origin)};
+      members_[origin.instance] |= 1U << invocation % program_.workgroupSize;
+      if (!main_.plans[step.block].silent) instanceAt_[step.position] = origin.instance;
+    };
+    evaluator_.onFork = [&](const Fork& fork) {
+      if (fork.function == 0 && graph_[fork.block].kind == Kind::Switch)
+        origin.selector = fork.operand;
+    };
+    evaluator_.run(invocation);
   }
 
   InstanceId arrive(const Step& step, Origin origin) {
@@ -113,6 +113,7 @@ class TangleFinder {
   }
 
   const Program& program_;
+  Evaluator evaluator_;
   const Function& main_;
   const Graph& graph_;
   std::vector<bool> endsAnotherConstruct_;  // As a merge block or continue target.
@@ -121,7 +122,7 @@ class TangleFinder {
   Words members_;                       // By instance.
 
   // Of the current workgroup. A label is a block with its iterations.
-  std::map<std::tuple<BlockId, InstanceId, std::uint32_t>, InstanceId> instances_;
+  std::map<std::tuple<BlockId, InstanceId, std::uint64_t>, InstanceId> instances_;
   std::set<Words> labelsReached_;
 
   // Of the current invocation, by block: the header's instance whose members reconverge there.

@@ -16,7 +16,7 @@ class Reducer {
       : best_(std::move(failing)), allowed_(CaseTags::of(best_)), reduction_(reduction) {}
 
   Case run() {
-    best_.recipe.choices.clear();
+    best_.recipe.routes.clear();
     pinBlockStreams(best_.recipe);
     shrinkList([](Case & c) -> auto& { return c.passes; });
     // A smaller graph may need fewer features, and the other way round.
@@ -24,6 +24,7 @@ class Reducer {
       bool progress = simplifyTest();
       for (std::size_t index = 0; index < best_.recipe.functions.size(); ++index)
         progress |= shrinkFunction(index);
+      if (!progress) progress = omitParts();
       if (!progress && (reseeding_ || !dependsOnSeed())) break;
       reseeding_ = !progress;
     }
@@ -83,7 +84,8 @@ class Reducer {
         const auto place = static_cast<std::ptrdiff_t>(index);
         c.recipe.functions.erase(c.recipe.functions.begin() + place);
         c.recipe.tags.erase(c.recipe.tags.begin() + place);
-        c.recipe.features.set(Feature::Calls, c.recipe.functions.size() > 1);
+        if (c.recipe.functions.size() == 1)
+          c.recipe.features = c.recipe.features.less(Feature::Calls);
       });
     }
     const auto without = [&](const Features& unwanted) {
@@ -91,8 +93,35 @@ class Reducer {
       return rest != recipe.features && attempt([&](Case& c) { c.recipe.features = rest; });
     };
     if (without(recipe.features)) return true;
+    progress |= without(kDataFlow);
     for (std::size_t index = kFeatures.size(); index-- > 0;)
       progress |= without({static_cast<Feature>(index)});
+    return progress;
+  }
+
+  // Leaves out variables and statements, in halving runs.
+  bool omitParts() {
+    if (!reduction_.hasTest) return false;
+    bool progress = false;
+    const bool wasReseeding = std::exchange(reseeding_, false);
+    Words parts = makeProgram(best_.recipe).parts;
+    for (auto length = std::ssize(parts); length > 0; length /= 2) {
+      for (auto start = parts.begin(); start != parts.end();) {
+        const auto end = start + std::min(length, parts.end() - start);
+        const bool omitted =
+            attempt([&](Case& c) { c.recipe.omitted.insert(c.recipe.omitted.end(), start, end); });
+        if (!omitted) {
+          start = end;
+          continue;
+        }
+        progress = true;
+        // A variable's statements have gone with it.
+        const auto done = start - parts.begin();
+        parts = makeProgram(best_.recipe).parts;
+        start = parts.begin() + std::min(done, std::ssize(parts));
+      }
+    }
+    reseeding_ = wasReseeding;
     return progress;
   }
 
@@ -143,11 +172,11 @@ class Reducer {
   }
 
   void shrinkPaths() {
-    const std::vector<Choices> planned = makeProgram(best_.recipe).choices;
-    if (planned.empty() || !attempt([&](Case& c) { c.recipe.choices = planned; })) return;
-    shrinkList([](Case & c) -> auto& { return c.recipe.choices; });
-    for (std::size_t invocation = 0; invocation < best_.recipe.choices.size(); ++invocation) {
-      shrinkList([&](Case & c) -> auto& { return c.recipe.choices[invocation]; });
+    const std::vector<Route> planned = makeProgram(best_.recipe).routes;
+    if (planned.empty() || !attempt([&](Case& c) { c.recipe.routes = planned; })) return;
+    shrinkList([](Case & c) -> auto& { return c.recipe.routes; });
+    for (std::size_t invocation = 0; invocation < best_.recipe.routes.size(); ++invocation) {
+      shrinkList([&](Case & c) -> auto& { return c.recipe.routes[invocation].choices; });
     }
   }
 

@@ -1,7 +1,5 @@
 #include "harness/reduce/removal.hpp"
 
-#include "emit/program/features_used.hpp"
-
 namespace cfgsmith {
 namespace {
 
@@ -39,16 +37,6 @@ std::optional<Shrunk> gentlestStep(const Graph& graph, std::size_t trait, std::s
   return best;
 }
 
-// Along with every feature that would bring it back.
-Features lessFeature(const Features& features, Feature unwanted) {
-  Features rest = features;
-  for (std::size_t index = 0; index < kFeatures.size(); ++index) {
-    const auto feature = static_cast<Feature>(index);
-    if (withImplied(Features{feature}).has(unwanted)) rest.set(feature, false);
-  }
-  return rest.consistent();
-}
-
 }  // namespace
 
 std::optional<Shrunk> withoutTrait(Shrunk whole, std::size_t trait, const Admissible& admissible,
@@ -73,7 +61,7 @@ std::vector<Case> without(const Case& source, const CaseTags& tag, const Admissi
                           const Deadline& deadline) {
   Case changed = source;
   Recipe& recipe = changed.recipe;
-  recipe.choices.clear();
+  recipe.routes.clear();
   pinBlockStreams(recipe);
   const Ingredient ingredient = tag.ingredient();
   if (const auto* unwanted = std::get_if<std::string_view>(&ingredient)) {
@@ -82,7 +70,7 @@ std::vector<Case> without(const Case& source, const CaseTags& tag, const Admissi
     });
   }
   if (const auto* feature = std::get_if<Feature>(&ingredient))
-    recipe.features = lessFeature(recipe.features, *feature);
+    recipe.features = recipe.features.less(*feature);
   if (std::holds_alternative<SpirvVersion>(ingredient)) {
     recipe.version = {};
     recipe.features.set(Feature::Ballots, false);

@@ -8,7 +8,6 @@
 #include <iomanip>
 #include <sstream>
 
-#include "emit/program/features_used.hpp"
 #include "harness/targets/target.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -45,7 +44,7 @@ bool isMeantAsShape(const std::vector<std::string>& items, FaultKind kind) {
 
 // A shape need not list a feature that another implies.
 CaseTags spelledOut(const CaseTags& tags) {
-  return tags | CaseTags({}, withImplied(tags.features()));
+  return tags | CaseTags({}, tags.features().withImplied());
 }
 
 }  // namespace

@@ -98,7 +98,7 @@ std::vector<NearCopy> nearCopies(const Case& reduced, const Admissible& admissib
   constexpr int kDraws = 6000;
   const CaseTags original = CaseTags::of(reduced);
   Case start = reduced;
-  start.recipe.choices.clear();
+  start.recipe.routes.clear();
   std::vector<std::pair<std::size_t, NearCopy>> copies;
   absl::flat_hash_set<std::pair<std::uint64_t, std::uint64_t>> seen;
   // Copies of copies get further, so long as they keep all that the original has counts of.

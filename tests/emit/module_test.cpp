@@ -7,21 +7,11 @@
 #include "harness/oracle/output_verdict.hpp"
 #include "model/canonical.hpp"
 #include "spirv/graphs.hpp"
-#include "tests/helpers.hpp"
+#include "tests/emit/recipes.hpp"
 
 namespace cfgsmith::test {
 
 namespace {
-
-Recipe randomRecipe(Random& random, bool portable = false) {
-  const Graph graph = renamed(clearlyValidGraph(random.between(2, 20), random), random);
-  // Half the time every feature is as likely as not, so that rare ones meet.
-  const Features features =
-      portable || random.oneIn(2)
-          ? Features::draw(random, portable)
-          : Features(Features::Bits(random.next() & (random.next() | 0x1fffff)));
-  return Recipe::of(graph, features, {random.below(7)}, random.next());
-}
 
 std::vector<std::string> pathOf(const Program& program, std::uint32_t invocation) {
   std::vector<std::string> labels;
@@ -52,23 +42,17 @@ TEST_CASE("A skeleton holds its graph, and nothing else can be at fault", "[emit
 TEST_CASE("Every mix of features gives a valid module that computes its expected result",
           "[emit]") {
   Random random(14);
-  int executed = 0;
   for (int round = 0; round < 2000; ++round) {
-    const Recipe recipe = randomRecipe(random);
+    const Recipe recipe = anyRecipe(random);
     INFO(describe(recipe));
     const Test test = makeTest(makeProgram(recipe));
     REQUIRE(outputError(withoutReconvergenceMode(test.module)).value_or("") == "");
     REQUIRE(test.workgroupSize <= 128);
     REQUIRE(test.invocations % test.workgroupSize == 0);
     const Verdict verdict = verdictOfInterpreter(test);
-    if (verdict.as<Inconclusive>() != nullptr &&
-        (test.features.has(Feature::Barriers) || test.features.has(Feature::Ballots)))
-      continue;
     REQUIRE(verdict.summary() == "");
     REQUIRE(verdict.passed());
-    ++executed;
   }
-  REQUIRE(executed > 1200);
 }
 
 TEST_CASE("The newest spirv-val accepts every mix of features", "[emit][CFGSMITH_NEW_SPIRV_VAL]") {
@@ -77,7 +61,7 @@ TEST_CASE("The newest spirv-val accepts every mix of features", "[emit][CFGSMITH
   Worker worker("spirv-val:" + *validator, workerSetup());
   Random random(15);
   for (int round = 0; round < 1000; ++round) {
-    const Recipe recipe = randomRecipe(random);
+    const Recipe recipe = anyRecipe(random);
     INFO(describe(recipe));
     REQUIRE(worker.run({makeTest(makeProgram(recipe))}, Seconds(60)).message == "");
   }
@@ -115,7 +99,7 @@ TEST_CASE("Loops are taken no, one and many times", "[emit]") {
 
 TEST_CASE("A given path is labelled by iteration, and a departure from it is described", "[emit]") {
   Recipe recipe = Recipe::of(graphOf("e:h h:i,m/Lm,c i:i,n/Ln,i n:c c:h m:"), {}, {}, 0);
-  recipe.choices = {choicesAlong(recipe.subject(), {0, 1, 2, 2, 3, 4, 1, 5})};
+  recipe.routes = {{choicesAlong(recipe.subject(), {0, 1, 2, 2, 3, 4, 1, 5})}};
   const Program program = makeProgram(recipe);
   CHECK(pathOf(program, 0) == std::vector<std::string>{"b0", "b1[0]", "b2[0,0]", "b2[0,1]", "b3[0]",
                                                        "b4[0]", "b1[1]", "b5"});
@@ -131,7 +115,7 @@ TEST_CASE("Any wrong word in a trace is described", "[emit]") {
   Random random(22);
   int pastTheEnd = 0;
   for (int round = 0; round < 500; ++round) {
-    const Program program = makeProgram(randomRecipe(random));
+    const Program program = makeProgram(anyRecipe(random));
     const Test test = makeTest(program);
     Words actual = test.expected;
     random.pick(actual) ^= 1U << random.below(32);
@@ -147,51 +131,6 @@ TEST_CASE("A graph with no terminating path is only compiled", "[emit]") {
   CHECK(test.invocations == 0);
   CHECK(contains(toAmber(test), "only compiled"));
   CHECK(contains(toAmber(test), "RUN pipeline 0 1 1"));
-}
-
-TEST_CASE("The expected result catches retargeted edges and swapped phi operands", "[emit]") {
-  Random random(17);
-  int changes = 0;
-  int caught = 0;
-  while (changes < 2000) {
-    const Program program = makeProgram(randomRecipe(random, true));
-    const Function& main = program.functions[0];
-    Test test = makeTest(program);
-    const Words labels = graphsOf(test.module).at(0).labels;
-    // The words that hold an edge, or a phi's first value, where some path goes.
-    std::vector<std::pair<std::size_t, bool>> places;
-    const std::vector<BlockId> fromEntry =
-        distancesFrom(branchEdges(main.graph), {&main.graph.entry, 1});
-    const auto runs = [&](std::uint32_t label) {
-      const BlockId block =
-          main.layout[static_cast<std::size_t>(std::ranges::find(labels, label) - labels.begin())];
-      return fromEntry[block] != kNoBlock && main.toReturn[block] != kNoBlock;
-    };
-    bool running = false;
-    for (const auto& [op, operands] : instructionsOf(test.module)) {
-      const auto start = static_cast<std::size_t>(operands.data() - test.module.data());
-      if (op == spv::OpLabel) running = runs(operands[0]);
-      const std::size_t edge = op == spv::OpBranch              ? 0
-                               : op == spv::OpBranchConditional ? random.between(1, 2)
-                                                                : operands.size() - 1;
-      if (running && op >= spv::OpBranch && op <= spv::OpSwitch && runs(operands[edge]))
-        places.emplace_back(start + edge, false);
-      if (running && op == spv::OpPhi && operands.size() >= 6 && runs(operands[3]) &&
-          runs(operands[5]) && operands[2] != operands[4]) {
-        places.emplace_back(start + 2, true);
-      }
-    }
-    if (places.empty()) continue;
-    const auto [word, isPhi] = random.pick(places);
-    const Words original = test.module;
-    if (isPhi) std::swap(test.module[word], test.module[word + 2]);
-    if (!isPhi) test.module[word] = random.pick(labels);
-    if (test.module == original) continue;
-    ++changes;
-    caught += verdictOfInterpreter(test).passed() ? 0 : 1;
-  }
-  WARN("caught " << caught << " of " << changes << " changes");
-  REQUIRE(caught > changes * 95 / 100);
 }
 
 TEST_CASE("Pictures show constructs, declarations and faults", "[emit]") {

@@ -16,23 +16,24 @@ using Lanes = std::uint32_t;  // A bit for each invocation of a workgroup.
 struct Stop {
   BlockId block;
   std::uint32_t position;
-  std::uint32_t selector = 0;
+  std::uint64_t selector = 0;
 };
-using Route = std::vector<Stop>;
+using Itinerary = std::vector<Stop>;
 
 // A call gives back the tangle that made it, so a route leaves the callees out.
-Route routeOf(const Program& program, std::uint32_t invocation) {
-  const Function& main = program.functions[0];
-  Route route;
+Itinerary routeOf(const Program& program, std::uint32_t invocation) {
+  Itinerary route;
   std::uint32_t lastFunction = 0;
-  evaluate(program, invocation, [&](const Step& step) {
+  Evaluator evaluator(program);
+  evaluator.onStep = [&](const Step& step) {
     const bool resumes = std::exchange(lastFunction, step.function) != 0;
-    if (step.function != 0) return;
-    if (!resumes) route.push_back({step.block, step.registers[0]});
-    if (main.graph[step.block].kind == Kind::Switch &&
-        main.plans[step.block].decider == Decider::Steered)
-      route.back().selector = program.decisions[step.registers[0]];
-  });
+    if (step.function == 0 && !resumes) route.push_back({step.block, step.position});
+  };
+  evaluator.onFork = [&](const Fork& fork) {
+    if (fork.function == 0 && program.functions[0].graph[fork.block].kind == Kind::Switch)
+      route.back().selector = fork.operand;
+  };
+  evaluator.run(invocation);
   return route;
 }
 
@@ -49,14 +50,14 @@ constexpr std::array<Latitude, 6> kLatitudes{
 
 class TangleSimulation {
  public:
-  TangleSimulation(const Graph& graph, std::span<const Route> routes, Latitude latitude,
+  TangleSimulation(const Graph& graph, std::span<const Itinerary> routes, Latitude latitude,
                    Random& random)
       : graph_(graph),
         dominators_(structuralEdges(graph), graph.entry),
         latitude_(latitude),
         random_(random),
         rank_(graph.size()) {
-    for (const Route& route : routes)
+    for (const Itinerary& route : routes)
       lanes_.push_back({route.data(), &route.back(), false, Words(graph.size())});
     BlockId rank = 0;
     for (const BlockId block : structuralOrder(graph)) rank_[block] = rank++;
@@ -143,12 +144,12 @@ class TangleSimulation {
     release(tangle, [&](const Relation& relation) { return relation.label == id; });
     ++instances_;
     bool enters = false;
-    std::map<std::pair<BlockId, std::uint32_t>, Lanes> parts;
+    std::map<std::pair<BlockId, std::uint64_t>, Lanes> parts;
     forEachLane(tangle, [&](Lane& lane, Lanes bit) {
       lane.lastInstance[id] = instances_;
       enters |= !lane.cameByBackEdge;
       if (lane.at == lane.last) return;
-      const std::uint32_t selector = lane.at++->selector;
+      const std::uint64_t selector = lane.at++->selector;
       parts[{lane.at->block, selector}] |= bit;
     });
     if (block.isHeader() && enters) relations_.push_back({id, block.merge, tangle});
@@ -204,20 +205,20 @@ BallotAudit auditBallots(const Program& program, Random& random) {
   std::set<BlockId> disputed;
   Words firstSeen(program.rowWords());
   for (std::uint32_t first = 0; first < program.invocations(); first += program.workgroupSize) {
-    std::vector<Route> routes(program.workgroupSize);
+    std::vector<Itinerary> routes(program.workgroupSize);
     for (std::uint32_t lane = 0; lane < routes.size(); ++lane)
       routes[lane] = routeOf(program, first + lane);
     for (const Latitude latitude : kLatitudes) {
       TangleSimulation(main.graph, routes, latitude, random).run([&](const Stop& stop, Lanes seen) {
-        const BlockPlan& plan = main.plans[stop.block];
-        if (plan.silent) return;
+        if (main.plans[stop.block].silent) return;
+        const bool ballots = main.bodies[stop.block].uses.has(Feature::Ballots);
         if (firstSeen[stop.position] == 0) {
           firstSeen[stop.position] = seen;
           audit.settled.insert(stop.block);
-          if (plan.ballots) audit.placed.insert(stop.block);
+          if (ballots) audit.placed.insert(stop.block);
         }
         if (firstSeen[stop.position] != seen) disputed.insert(stop.block);
-        if (plan.ballots && program.tangles[stop.position] != seen) audit.wrong.insert(stop.block);
+        if (ballots && program.tangles[stop.position] != seen) audit.wrong.insert(stop.block);
       });
     }
   }
@@ -253,8 +254,8 @@ bool hasBarrierAfterCallTo(const std::string& callee) {
                                          Features::named({"barriers", "calls"}).consistent(),
                                          {},
                                          seed});
-    const std::vector<BlockPlan>& plans = program.functions[0].plans;
-    if (!plans[0].callees.empty() && plans[1].exchanges) return true;
+    const Function& main = program.functions[0];
+    if (!main.plans[0].callees.empty() && main.bodies[1].uses.has(Feature::Barriers)) return true;
   }
   return false;
 }
@@ -295,9 +296,9 @@ TEST_CASE("Every ballot expects what all readings of maximal reconvergence give"
     ++round;
     // Among a few invocations, far more blocks are settled only by the paths that they take.
     if (random.oneIn(2)) {
-      recipe.choices = makeProgram(recipe).choices;
-      random.shuffle(recipe.choices);
-      recipe.choices.resize(std::min<std::size_t>(recipe.choices.size(), random.between(2, 6)));
+      recipe.routes = makeProgram(recipe).routes;
+      random.shuffle(recipe.routes);
+      recipe.routes.resize(std::min<std::size_t>(recipe.routes.size(), random.between(2, 6)));
     }
     INFO(describe(recipe));
     const BallotAudit audit = auditBallots(makeProgram(recipe), random);

@@ -56,7 +56,7 @@ TEST_CASE("Reduction keeps the fault and drops the rest", "[harness]") {
     INFO(describe(small.recipe) << "\nfrom " << CaseTags::of(large).text());
     CHECK(small.recipe.subject().size() <= 7);
     CHECK(small.recipe.features.names().size() == 1);
-    CHECK(small.recipe.choices.size() <= 1);
+    CHECK(small.recipe.routes.size() <= 1);
     CHECK(small.passes == std::vector<std::string>{"--merge-blocks"});
     ++reduced;
   }
@@ -64,11 +64,17 @@ TEST_CASE("Reduction keeps the fault and drops the rest", "[harness]") {
 
 TEST_CASE("A fault that needs features on one block is reduced without losing them", "[harness]") {
   const auto bug = [](const Case& c) {
-    return std::ranges::any_of(instrument(c.recipe).functions, [](const Function& function) {
-      return std::ranges::any_of(function.plans, [](const BlockPlan& plan) {
-        return plan.rotation == 2 && plan.control == 1 && plan.decider == Decider::Constant;
-      });
-    });
+    Program program = outline(c.recipe);
+    compose(c.recipe, program);
+    for (const Function& function : program.functions) {
+      for (BlockId id = 0; id < function.graph.size(); ++id) {
+        const BlockPlan& plan = function.plans[id];
+        if (function.bodies[id].uses.has(Feature::Rotation) && plan.control == 1 &&
+            plan.decider == Decider::Constant)
+          return true;
+      }
+    }
+    return false;
   };
   Random random(23);
   for (int reduced = 0; reduced < 10;) {

@@ -1,0 +1,214 @@
+#include "emit/program/operations/counters.hpp"
+
+#include <fmt/core.h>
+
+namespace cfgsmith::operations {
+namespace {
+
+// A bound that varies is one of this many.
+constexpr std::uint32_t kVariableTrips = 4;
+
+// The range to count in. A Long counts across the middle of its word pair.
+std::pair<std::int64_t, std::int64_t> rangeOf(Scalar scalar) {
+  if (scalar == Scalar::Float) return {-kLargestFloat, kLargestFloat};
+  if (scalar == Scalar::Long) return {0, (std::int64_t{1} << 32) + 1};
+  const std::int64_t values = std::int64_t{1} << widthOf(scalar);
+  return isSigned(scalar) ? std::pair(-values / 2, values / 2 - 1)
+                          : std::pair(std::int64_t{0}, values - 1);
+}
+
+Induction drawInduction(Composer& composer, bool testsAtLatch, bool mayRunLong) {
+  using Bound = Induction::Bound;
+  Random& random = composer.random;
+  Induction form{random.oneIn(3) ? kUint : kInt};
+  for (const auto& [feature, type] :
+       {std::pair(Feature::Int16, kShort), std::pair(Feature::Int64, kLong),
+        std::pair(Feature::Floats, kFloat)}) {
+    if (composer.tries(feature, 2)) form.type = type;
+  }
+  form.bound =
+      random.pick(std::array{Bound::Constant, Bound::Constant, Bound::Input, Bound::Outer});
+  form.trips = random.oneIn(8) && mayRunLong ? random.between(5, 40) : random.below(5);
+  if (form.bound != Bound::Constant) form.trips = kVariableTrips - 1;
+  const bool is32Bit = form.type == kUint || form.type == kInt;
+  if (form.bound == Bound::Constant && is32Bit && composer.tries(Feature::SpecConstants, 3))
+    form.bound = Bound::Specialised;
+
+  const auto [lowest, highest] = rangeOf(form.type.scalar);
+  const std::int64_t size =
+      random.pick(std::array<std::int64_t, 8>{1, 1, 1, 1, 2, 3, 7, highest / 64});
+  const std::int64_t span = size * form.trips;
+  const std::int64_t margin = random.oneIn(2) ? 0 : random.below(4);
+  const std::int64_t bottom = random.pick(std::array<std::int64_t, 7>{
+      0, 0, 0, margin, std::max(lowest, -span / 2 - 1), lowest + margin, highest - span - margin});
+  const bool rises = !random.oneIn(3);
+  form.step = rises ? size : -size;
+  form.first = rises ? bottom : bottom + span;
+  form.testsNext = testsAtLatch && !random.oneIn(3);
+
+  form.stays = rises ? Order::Less : Order::Greater;
+  const std::uint32_t way = random.below(5);
+  if (way == 0) {
+    form.stays = Order::Unequal;
+    if (form.type != kFloat && random.oneIn(4)) form.first = rises ? highest - 1 : lowest + 1;
+  } else if (form.trips > 0 &&
+             (form.bound == Bound::Constant || form.bound == Bound::Specialised)) {
+    const bool includesBound = way == 1;
+    if (includesBound) form.stays = rises ? Order::LessOrEqual : Order::GreaterOrEqual;
+    form.slack = random.below(static_cast<std::size_t>(size)) + (includesBound ? 1 : 0);
+  }
+  return form;
+}
+
+Order mirrored(Order order) {
+  constexpr std::array kMirrors{Order::Greater,     Order::GreaterOrEqual, Order::Less,
+                                Order::LessOrEqual, Order::Equal,          Order::Unequal};
+  return kMirrors[static_cast<std::size_t>(order)];
+}
+
+Order negated(Order order) {
+  constexpr std::array kOpposites{Order::GreaterOrEqual, Order::Greater, Order::LessOrEqual,
+                                  Order::Less,           Order::Unequal, Order::Equal};
+  return kOpposites[static_cast<std::size_t>(order)];
+}
+
+}  // namespace
+
+Counters::Counters(Composer& composer) : composer_(composer) {
+  for (const BlockId id : composer.dominators->order) {
+    if (composer.function().plans[id].decider == Decider::Counted) addLoop(id);
+  }
+}
+
+void Counters::addLoop(BlockId test) {
+  const Function& function = composer_.function();
+  const Graph& graph = function.graph;
+  const BlockId header = function.plans[test].countedLoop;
+  Loop loop{header, kNoBlock, test};
+  // Of the blocks that branch to the header, the back edge's is the last in structural order.
+  for (const BlockId id : structuralOrder(graph)) {
+    if (std::ranges::count(graph[id].succ, header) > 0) loop.latch = id;
+  }
+  composer_.block = test;
+  loop.key = composer_.keyInBlock(static_cast<std::uint32_t>(Feature::Induction));
+  composer_.random = composer_.streamFor(loop.key);
+  Home home = Home::MinimalPhis;
+  composer_.use(Feature::CountedLoops);
+  if (composer_.has(Feature::Induction)) {
+    composer_.use(Feature::Induction);
+    home = drawHome(composer_);
+    const bool mayRunLong = composer_.program.functions.size() == 1 && loops_.empty();
+    loop.induction = drawInduction(composer_, test == loop.latch, mayRunLong);
+  } else {
+    loop.induction = {.trips = composer_.random.below(5), .stepsFirst = true};
+  }
+  composer_.block = graph.entry;
+  loop.counter =
+      addVariable(composer_, {fmt::format("i{}", loops_.size()), loop.induction.type, home});
+  // Blocks that no branch reaches take their values from the entry.
+  if (home != Home::Local) write(composer_, loop.counter, valueOf(loop, 0));
+  loop.isVisibleIn.resize(graph.size());
+  for (const BlockId id : std::span(composer_.dominators->order).subspan(1))
+    loop.isVisibleIn[id] = id == header || loop.isVisibleIn[composer_.dominators->parent[id]];
+  loops_.push_back(std::move(loop));
+}
+
+ValueId Counters::valueOf(const Loop& loop, std::int64_t count) {
+  const ValueType type = loop.induction.type;
+  return type == kFloat ? constant(composer_, type, bitsOf(static_cast<float>(count) / 4))
+                        : numeral(composer_, type, count);
+}
+
+void Counters::step(Loop& loop) {
+  const Induction& form = loop.induction;
+  const bool isFloat = form.type == kFloat;
+  const bool subtracts = form.step < 0 && loop.key % 2 == 0;
+  const spv::Op op =
+      subtracts ? (isFloat ? spv::OpFSub : spv::OpISub) : (isFloat ? spv::OpFAdd : spv::OpIAdd);
+  const ValueId before = read(composer_, loop.counter);
+  const ValueId after = compute(composer_, op, form.type,
+                                {before, valueOf(loop, subtracts ? -form.step : form.step)});
+  write(composer_, loop.counter, after);
+  loop.tested = form.testsNext ? after : before;
+}
+
+void Counters::startBlock() {
+  std::erase_if(composer_.pool, [](const PoolVariable& entry) { return entry.activity == 0; });
+  for (Loop& loop : loops_) {
+    if (loop.induction.stepsFirst) {
+      if (loop.header == composer_.block) step(loop);
+    } else if (loop.isVisibleIn[composer_.block]) {
+      composer_.pool.push_back({loop.counter, loop.key});
+    }
+  }
+}
+
+void Counters::endBlock() {
+  const BlockId id = composer_.block;
+  for (Loop& loop : loops_) {
+    const Induction& form = loop.induction;
+    if (id == loop.latch) {
+      if (!form.stepsFirst) step(loop);
+    } else if (std::ranges::count(composer_.function().graph[id].succ, loop.header) > 0) {
+      write(composer_, loop.counter, valueOf(loop, form.first - (form.testsNext ? form.step : 0)));
+    }
+  }
+}
+
+// Nothing in a loop changes its bound.
+ValueId Counters::boundOf(const Loop& loop) {
+  const Induction& form = loop.induction;
+  const std::int64_t last =
+      form.first + form.step * form.trips + (form.step > 0 ? -form.slack : form.slack);
+  if (form.bound == Induction::Bound::Constant) return valueOf(loop, last);
+  if (form.bound == Induction::Bound::Specialised) {
+    const auto bits = static_cast<std::uint32_t>(last);
+    if (composer_.has(Feature::SpecOperations)) return specExpression(composer_, form.type, bits);
+    return converted(composer_,
+                     specConstant(composer_, bits, static_cast<std::uint32_t>(form.first)),
+                     form.type);
+  }
+  const auto outer = std::ranges::find_if(loops_.rbegin(), loops_.rend(), [&](const Loop& other) {
+    return other.header != loop.header && other.isVisibleIn[loop.header];
+  });
+  const ValueId source = form.bound == Induction::Bound::Outer && outer != loops_.rend()
+                             ? read(composer_, outer->counter)
+                         : composer_.random.oneIn(2) ? inputWord(composer_)
+                                                     : reloadedInputWord(composer_);
+  const bool isFloat = form.type == kFloat;
+  ValueId bound = kNoValue;
+  if (isFloat) {
+    bound = converted(composer_,
+                      masked(composer_, converted(composer_, source, kUint), kVariableTrips - 1),
+                      kFloat);
+  } else {
+    bound = compute(composer_, spv::OpBitwiseAnd, form.type,
+                    {converted(composer_, source, form.type),
+                     numeral(composer_, form.type, kVariableTrips - 1)});
+  }
+  if (form.step != 1 || isFloat)
+    bound = compute(composer_, isFloat ? spv::OpFMul : spv::OpIMul, form.type,
+                    {bound, valueOf(loop, form.step)});
+  if (form.first != 0)
+    bound = compute(composer_, isFloat ? spv::OpFAdd : spv::OpIAdd, form.type,
+                    {bound, valueOf(loop, form.first)});
+  return bound;
+}
+
+ValueId Counters::condition() {
+  const Loop& loop = *std::ranges::find(loops_, composer_.block, &Loop::test);
+  const Induction& form = loop.induction;
+  composer_.random = composer_.streamFor(~loop.key);
+  const bool isStepped = form.stepsFirst || loop.test == loop.latch;
+  Arguments sides{isStepped ? loop.tested : read(composer_, loop.counter), boundOf(loop)};
+  Order order = composer_.plan().fixedSlot == 0 ? negated(form.stays) : form.stays;
+  if (form.stepsFirst) return compare(composer_, order, sides);
+  if (composer_.random.oneIn(4)) {
+    std::swap(sides[0], sides[1]);
+    order = mirrored(order);
+  }
+  if (!composer_.random.oneIn(6)) return compare(composer_, order, sides);
+  return compute(composer_, spv::OpLogicalNot, kBool, {compare(composer_, negated(order), sides)});
+}
+
+}  // namespace cfgsmith::operations
