@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "harness/oracle/outcome_verdict.hpp"
-#include "spirv/interpreter.hpp"
+#include "spirv/interpreter/interpreter.hpp"
 
 namespace cfgsmith {
 namespace {

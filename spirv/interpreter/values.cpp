@@ -1,4 +1,4 @@
-#include "spirv/interpreter_values.hpp"
+#include "spirv/interpreter/values.hpp"
 
 #include <spirv/unified1/GLSL.std.450.h>
 

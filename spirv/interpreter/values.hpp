@@ -4,7 +4,7 @@
 #include <array>
 #include <spirv/unified1/spirv.hpp>
 
-#include "spirv/interpreter.hpp"
+#include "spirv/interpreter/interpreter.hpp"
 
 namespace cfgsmith::interpreter {
 

@@ -1,9 +1,9 @@
-#include "spirv/interpreter.hpp"
+#include "spirv/interpreter/interpreter.hpp"
 
 #include <bit>
 #include <map>
 
-#include "spirv/interpreter_values.hpp"
+#include "spirv/interpreter/values.hpp"
 
 namespace cfgsmith {
 namespace {
