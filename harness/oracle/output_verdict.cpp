@@ -9,16 +9,24 @@ namespace cfgsmith {
 namespace {
 
 Dispatch dispatchOf(const Test& test) {
-  return {test.invocations, test.specialization, test.input,
-          Words(test.expected.size(), test.filler), test.stride};
+  return {.invocations = test.invocations,
+          .specialization = test.specialization,
+          .input = test.input,
+          .output = Words(test.traceWords(), test.filler),
+          .longestPath = test.stride,
+          .imageRows = test.features.has(Feature::Images) ? kImageRows : 0,
+          .stageOutputs = test.stageOutputs() > 0};
 }
 
-// If so, a driver that gets the right result was only lucky.
+// If so, a driver that gets the right result was only lucky. A race counts, as does a result that
+// changes with the size of a subgroup.
 bool reliesOnTheUndefined(const Test& test) {
+  using Choices = std::tuple<std::uint64_t, bool, std::uint32_t>;
   Dispatch dispatch = dispatchOf(test);
+  const Choices usual{dispatch.undefined, dispatch.backwards, dispatch.subgroupSize};
   std::optional<Words> first;
-  for (const std::uint64_t undefined : {dispatch.undefined, 0UL, 1UL, ~0UL}) {
-    dispatch.undefined = undefined;
+  for (const Choices& choices : {usual, {0, true, 16}, {1, false, 8}, {~0UL, true, 4}}) {
+    std::tie(dispatch.undefined, dispatch.backwards, dispatch.subgroupSize) = choices;
     const Interpretation result = interpret(test.module, dispatch);
     const auto* trace = std::get_if<Words>(&result);
     if (trace == nullptr || *trace != first.value_or(*trace)) return true;

@@ -1,3 +1,4 @@
+// Runs a module as the SPIR-V specification describes, with no regard to how it was made.
 #pragma once
 
 #include <variant>
@@ -6,14 +7,22 @@
 
 namespace cfgsmith {
 
-// One run of a module that reads the buffer at binding 0 and writes the one at binding 1.
+// One run of a module that reads the buffer at binding 0 and writes the one at binding 1. A vertex
+// shader draws points, and a fragment shader covers one row of pixels.
 struct Dispatch {
   std::uint32_t invocations = 0;
   std::span<const std::uint32_t> specialization;  // By SpecId.
   std::span<const std::uint32_t> input;
-  Words output;                          // What it holds at the start.
-  std::uint32_t longestPath = 0;         // In blocks. Going far beyond it counts as never ending.
+  Words output;                   // What it holds at the start.
+  std::uint32_t longestPath = 0;  // In blocks. Going far beyond it counts as never ending.
+  std::uint32_t imageRows = 0;    // Binding 2 is an image of zeros, with a column per invocation.
+  // Whether the result goes on with what each invocation left at location 0, or 0 if discarded.
+  bool stageOutputs = false;
+
+  // No result may depend on these.
   std::uint64_t undefined = 0xbad0bad1;  // What an undefined value reads as.
+  bool backwards = false;                // Later invocations run first.
+  std::uint32_t subgroupSize = 32;       // A power of two, from 4 to 32.
 };
 
 // The module does what SPIR-V gives no meaning to, so a driver may do anything.
@@ -21,14 +30,15 @@ struct Misbehaviour {
   const char* how;
 };
 
-// The interpreter knows the integer and control-flow instructions, and no others.
+// The interpreter lacks matrices, sampling, inexact functions and most extensions.
 struct Unsupported {
   std::uint32_t op;
 };
 
 using Interpretation = std::variant<Words, Misbehaviour, Unsupported>;
 
-// Runs the invocations one at a time, and returns the output buffer. The module must be valid.
+// Returns the output buffer. The module must be valid. Each invocation runs alone for as long as it
+// can, so that a missing barrier shows. Subgroups reconverge maximally.
 Interpretation interpret(const Words& module, const Dispatch& dispatch);
 
 }  // namespace cfgsmith

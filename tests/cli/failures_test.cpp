@@ -102,7 +102,9 @@ TEST_CASE("Output that nothing can run is our error, kept with its case", "[fail
   script(folder, "tool",
          R"sh(text=$(spirv-dis "$1"); case $text in *OpSwitch*) ;; *) exec cp "$1" "$2"; esac
     version=$(echo "$text" | sed -n 's/; Version: //p')
-    echo "$text" | sed s/OpIMul/OpSMod/ | spirv-as --target-env "spv$version" -o "$2" -)sh");
+    echo "$text" | sed -E -e 's/%uint = OpTypeInt.*/& %pair = OpTypeStruct %uint %uint/' \
+      -e 's/(%\w+) = OpIMul %uint (.*)/\1_ = OpIAddCarry %pair \2 \1 = OpCompositeExtract %uint \1_ 0/' |
+      spirv-as --target-env "spv$version" -o "$2" -)sh");
   const std::string fuzz =
       "cfgsmith fuzz --seed 1 --count 20 --features none --json --target 'command:./tool {} "
       "{out}' ";

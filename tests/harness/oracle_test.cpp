@@ -196,7 +196,7 @@ TEST_CASE("A tool's wrong output is never a pass, whatever the drivers say", "[h
       edited(test.module, {{"%uint_1 = OpConstant %uint 1", "%uint_1 = OpUndef %uint"}});
   CHECK(judged(undefined, {Pass()}).starts_with("wrong-result"));
 
-  const Words beyondUs = edited(test.module, {{"OpIMul", "OpSMod"}});
+  const Words beyondUs = edited(test.module, {{"OpIMul", "OpAbsUSubINTEL"}});
   CHECK(judged(beyondUs, {Pass(), objection}) == "");
   CHECK(judged(beyondUs, {useless, objection}).starts_with("wrong-result"));
   CHECK(judged(beyondUs, {useless}).starts_with("inconclusive: the interpreter lacks"));
