@@ -73,7 +73,8 @@ Expectation expectationFor(const Graph& graph, SpirvVersion version) {
   return {Reject, broken, model};
 }
 
-std::optional<std::string> outputError(const Words& module) {
+std::optional<std::string> outputError(const Words& output) {
+  const Words module = withoutReconvergenceMode(output);
   const auto error = validationError(module);
   if (error && !concernsStructure(*error)) return *error;
   for (const FunctionGraph& function : graphsOf(module)) {

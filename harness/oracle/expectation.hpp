@@ -20,6 +20,6 @@ Expectation expectationFor(const Graph& graph, SpirvVersion version);
 
 // Why a tool's output is not valid, if it is not. The linked validator has control-flow bugs of its
 // own, so the specification's rules have the last word on control flow.
-std::optional<std::string> outputError(const Words& module);
+std::optional<std::string> outputError(const Words& output);
 
 }  // namespace cfgsmith

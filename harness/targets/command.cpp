@@ -30,7 +30,6 @@ class Command : public Tool {
 
   [[nodiscard]] Description describe() const override {
     Capabilities capabilities{{Feature::Ballots}};
-    if (mentions("{out}")) capabilities.lacks = kCooperative;
     if (mentions("{amber}"))
       capabilities = {capabilities.lacks | kBeyondAmber, kNewestSpirv, kDeepestSafeNesting};
     return {mentions("{out}") ? TargetRole::Transformer : TargetRole::Compiler, "version unknown",

@@ -17,6 +17,19 @@ class Cross : public Tool {
  private:
   static constexpr const char* kGlslang = "glslangValidator";
 
+  // glslang goes by the ending.
+  static const char* glslFileFor(ShaderStage stage) {
+    if (stage == ShaderStage::Compute) return "out.comp";
+    return stage == ShaderStage::Vertex ? "out.vert" : "out.frag";
+  }
+
+  // Subgroups need a later Vulkan than the first, which the module's own version is sure to give.
+  static std::string environmentFor(const Test& test) {
+    const bool hasSubgroups =
+        test.features.has(Feature::Ballots) || test.features.has(Feature::SubgroupOperations);
+    return targetEnvironment(hasSubgroups ? versionOf(test.module) : SpirvVersion());
+  }
+
   // HLSL and MSL lack much that SPIR-V has, so a refusal counts only if it admits to being a bug.
   static bool isOwnFailure(const Outcome& outcome) {
     return outcome.status == Rejected ? outcome.message.find("SPIRV-Cross bug") != std::string::npos
@@ -24,17 +37,16 @@ class Cross : public Tool {
   }
 
   [[nodiscard]] Description describe() const override {
-    // GLSL has no 64-bit switch.
+    // GLSL has no 64-bit switch, and no pointers.
     return {TargetRole::Transformer,
             version("--revision"),
-            {kCooperative | Features{Feature::WideLiterals}}};
+            {Features{Feature::WideLiterals, Feature::PointerPhis}}};
   }
 
   Outcome run(const Job& job) override {
     const Test& test = job.test;
     const std::string input = fileWith("in.spv", asBytes(test.module));
-    const std::string glsl =
-        freshFile(test.features.has(Feature::Fragment) ? "out.frag" : "out.comp");
+    const std::string glsl = freshFile(glslFileFor(test.stage()));
     Outcome outcome =
         step({"translating to GLSL"}, {program(), input, "--vulkan-semantics", "--output", glsl});
     if (outcome.status != Done) return unlessDeclined(outcome);
@@ -47,9 +59,11 @@ class Cross : public Tool {
 
     const std::string output = freshFile("out.spv");
     outcome =
-        step({"compiling the GLSL with glslang"}, {kGlslang, "-V", "--quiet", glsl, "-o", output});
+        step({"compiling the GLSL with glslang"},
+             {kGlslang, "-V", "--target-env", environmentFor(test), "--quiet", glsl, "-o", output});
+    if (lacksReconvergence(outcome)) return {Skipped, "ballots"};
     if (outcome.status == Rejected) outcome.status = BadOutput;
-    return outcome.status == Done ? collectModule(output) : outcome;
+    return outcome.status == Done ? collectModule(test, output) : outcome;
   }
 };
 

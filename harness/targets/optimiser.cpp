@@ -19,7 +19,7 @@ class Optimiser : public Tool {
 
  private:
   [[nodiscard]] Description describe() const override {
-    return {TargetRole::Transformer, version(), {.lacks = kCooperative, .takesPasses = true}};
+    return {TargetRole::Transformer, version(), {.takesPasses = true}};
   }
 
   Outcome run(const Job& job) override {
@@ -32,6 +32,7 @@ class Optimiser : public Tool {
     Outcome outcome = step({"optimising"}, command);
     if (outcome.message.find("Unknown flag") != std::string::npos)
       return {Outcome::Status::Skipped, "a pass that it lacks"};
+    if (lacksReconvergence(outcome)) return {Outcome::Status::Skipped, "ballots"};
     if (outcome.status == Outcome::Status::Rejected && mayBeValidatorBug(outcome.message)) {
       command.insert(command.begin() + 1, "--skip-validation");
       outcome = step({"optimising"}, command);
@@ -40,7 +41,7 @@ class Optimiser : public Tool {
     }
     if (outcome.status == Outcome::Status::Crashed) nameCrashingPass(command, outcome);
     if (outcome.status != Outcome::Status::Done) return outcome;
-    outcome = collectModule(output);
+    outcome = collectModule(job.test, output);
     if (outcome.status == Outcome::Status::BadOutput) nameGuiltyPass(command, outcome);
     return outcome;
   }

@@ -74,7 +74,7 @@ Outcome Tool::step(const Stage& stage, const std::vector<std::string>& command) 
   return outcome;
 }
 
-Outcome Tool::collectModule(const std::string& path) const {
+Outcome Tool::collectModule(const Test& test, const std::string& path) const {
   announce({"validating the output", Stage::Actor::Cfgsmith});
   Outcome outcome;
   try {
@@ -84,13 +84,16 @@ Outcome Tool::collectModule(const std::string& path) const {
     outcome.message = std::filesystem::exists(path) ? error.what() : "it wrote no output";
   }
   if (!outcome.message.empty())
-    outcome = {Outcome::Status::BadOutput, outcome.message, messageSignature(outcome.message)};
+    return {Outcome::Status::BadOutput, outcome.message, messageSignature(outcome.message)};
+  if (test.features.has(Feature::Ballots) &&
+      withoutReconvergenceMode(outcome.words) == outcome.words)
+    return {Outcome::Status::Skipped, "it dropped maximal reconvergence"};
   return outcome;
 }
 
 Outcome Tool::translation(const Test& test, Outcome outcome, const std::string& path) const {
   if (outcome.status != Outcome::Status::Done) return unlessDeclined(std::move(outcome));
-  outcome = collectModule(path);
+  outcome = collectModule(test, path);
   const auto isSpecId = [](const Instruction& instruction) {
     return instruction.op == spv::OpDecorate && instruction.operands[1] == spv::DecorationSpecId;
   };
@@ -99,6 +102,14 @@ Outcome Tool::translation(const Test& test, Outcome outcome, const std::string& 
       std::ranges::none_of(instructionsOf(outcome.words), isSpecId))
     return {Outcome::Status::Skipped, "it fixed the specialisation constants"};
   return outcome;
+}
+
+bool Tool::lacksReconvergence(const Outcome& outcome) {
+  static const RE2 kUnknown(
+      "execution mode operand: 6023|extension not supported: GL_EXT_maximal_reconvergence",
+      RE2::Latin1);
+  return outcome.status == Outcome::Status::Rejected &&
+         RE2::PartialMatch(outcome.message, kUnknown);
 }
 
 Outcome Tool::unlessDeclined(Outcome outcome) {

@@ -23,13 +23,17 @@ class Tool : public Target {
   // Done if it exits with 0, Crashed after a signal, a panic or a sanitizer's report, and otherwise
   // Rejected. Whatever it leaves running is killed.
   Outcome step(const Stage& stage, const std::vector<std::string>& command);
-  // Done with the module in the file, or BadOutput.
-  Outcome collectModule(const std::string& path) const;
+  // Done with the module in the file, or BadOutput. Skipped if the test asks for maximal
+  // reconvergence and the module does not, as its ballots then have no one right result.
+  Outcome collectModule(const Test& test, const std::string& path) const;
 
   // The same for what `outcome` was to write, from a tool that need not take or keep all of SPIR-V.
   Outcome translation(const Test& test, Outcome outcome, const std::string& path) const;
   // A tool that says that it lacks something has no bug to report, so that is Skipped.
   static Outcome unlessDeclined(Outcome outcome);
+
+  // Whether it failed because it predates maximal reconvergence.
+  static bool lacksReconvergence(const Outcome& outcome);
 
   int lastExitCode = 0;
 
@@ -37,10 +41,6 @@ class Tool : public Target {
   std::string program_;
   std::filesystem::path scratch_;
 };
-
-// No tool whose output is interpreted gets these: the linked SPIRV-Tools may predate ballots'
-// execution mode, and the interpreter runs invocations one at a time.
-inline const Features kCooperative{Feature::Ballots, Feature::Barriers};
 
 inline Features operator|(const Features& some, const Features& others) {
   return some.bits() | others.bits();

@@ -8,8 +8,8 @@ namespace {
 
 using enum Outcome::Status;
 
-// WGSL has no 64-bit switch.
-const Features kBeyondWgsl = kCooperative | Features{Feature::WideLiterals};
+const Features kBeyondWgsl{Feature::WideLiterals, Feature::Ballots,     Feature::HelperInvocations,
+                           Feature::Int16,        Feature::PointerPhis, Feature::DebugInfo};
 
 class Naga : public Tool {
  public:
@@ -43,7 +43,7 @@ class Tint : public Tool {
   [[nodiscard]] Description describe() const override {
     return {TargetRole::Transformer,
             "version unknown",
-            {kBeyondWgsl | Features{Feature::Demote}, kNewestRead}};
+            {kBeyondWgsl | Features{Feature::Demote, Feature::Int64}, kNewestRead}};
   }
 
   Outcome run(const Job& job) override {
@@ -60,7 +60,8 @@ class Tint : public Tool {
     // It goes by way of WGSL, which forbids these. Some releases say so as they trap.
     static const RE2 kWgslRules(
         "loop does not exit|loop detected with no exits|cannot be represented as|"
-        "(?i:fallthrough not (supported|permitted))|nesting depth / chaining length exceeds",
+        "(?i:fallthrough not (supported|permitted))|nesting depth / chaining length exceeds|"
+        "must only be called from (subgroup )?uniform control flow",
         RE2::Latin1);
     if (outcome.status != Done && RE2::PartialMatch(outcome.message, kWgslRules))
       return {Skipped, "beyond WGSL"};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <spirv/unified1/spirv.hpp>
+#include <utility>
 
 #include "spirv/interpreter/executable.hpp"
 

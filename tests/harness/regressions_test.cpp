@@ -49,8 +49,8 @@ TEST_CASE("Each regression's test is valid, and gives its expected result", "[ha
       CHECK(expectationFor(finding.graph(), finding.source.recipe.version).must ==
             (finding.fault.kind == FaultKind::AcceptsInvalid ? Expectation::Must::Reject
                                                              : Expectation::Must::Accept));
-    } else if (!test.features.has(Feature::Ballots)) {
-      CHECK_FALSE(validationError(test.module));
+    } else {
+      CHECK_FALSE(validationError(withoutReconvergenceMode(test.module)));
       CHECK(verdictOfInterpreter(test).passed());
     }
   }
