@@ -4,6 +4,7 @@
 #include <absl/strings/str_split.h>
 #include <re2/re2.h>
 
+#include "emit/amber.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 
@@ -72,6 +73,8 @@ class AmberScriptReader {
       if (words.size() >= 4 && words[0] == "SHADER" && words[3] != "PASSTHROUGH")
         shaders.push_back(readShader(words, line));
     }
+    // Like PASSTHROUGH, it is only there to complete a pipeline.
+    if (shaders.size() > 1 && shaders.back().source.text == kForwardingShader) shaders.pop_back();
     return shaders;
   }
 

@@ -124,8 +124,10 @@ std::optional<std::string> CtsExport::stage(std::string name, const std::string&
   const std::string file = name + ".amber";
   folder_.stage(file, sealed(file, std::move(script)));
   std::vector<std::string> requirements;
-  for (const std::string_view feature : amberFeatures(test))
-    requirements.push_back(fmt::format("Features.{}", feature));
+  for (const std::string_view feature : amberFeatures(test)) {
+    const bool isCore = feature.find('.') == std::string_view::npos;
+    requirements.push_back(fmt::format("{}{}", isCore ? "Features." : "", feature));
+  }
   for (const std::string_view extension : amberExtensions(test))
     requirements.emplace_back(extension);
   indexLines_[name] = minor > 0 ? "" : indexLine(name, description, requirements);

@@ -4,15 +4,20 @@
 
 namespace cfgsmith {
 
-// Amber cannot turn on the device features that these need.
-inline const Features kBeyondAmber{Feature::Ballots, Feature::Demote, Feature::Terminate};
+// Amber cannot turn on the device features that these need. It knows the name of the one for
+// pointers, but leaves it off.
+inline const Features kBeyondAmber{Feature::Ballots, Feature::Demote, Feature::Terminate,
+                                   Feature::PointerPhis};
 // The CTS turns on all that a device has, but has no requirement for subgroup arithmetic.
-inline const Features kBeyondCts{Feature::Ballots};
+inline const Features kBeyondCts{Feature::Ballots, Feature::SubgroupOperations};
 inline bool amberCanExpress(const Test& test) {
   return test.features.without(kBeyondAmber) == test.features;
 }
 
-// The names that DEVICE_FEATURE lines and the Vulkan CTS's index files use.
+// The fragment shader of a vertex test with stage outputs, as scripts have it.
+extern const std::string_view kForwardingShader;
+
+// The names that DEVICE_FEATURE and DEVICE_EXTENSION lines use.
 std::vector<std::string_view> amberFeatures(const Test& test);
 std::vector<std::string_view> amberExtensions(const Test& test);
 

@@ -29,16 +29,22 @@ constexpr std::array kExtensions{
 
 constexpr std::array<SpirvVersion, 4> kNewestSpirvByVulkan{{{0}, {3}, {5}, {6}}};
 
+// Part of Vulkan 1.3.
+constexpr const char* kNonSemanticInfo = "VK_KHR_shader_non_semantic_info";
 // A device that offers it may be used only with it.
 constexpr const char* kPortabilitySubset = "VK_KHR_portability_subset";
 
-bool hasBallots(vk::PhysicalDevice physical) {
+vk::ShaderStageFlags stagesWith(vk::SubgroupFeatureFlags operations, vk::PhysicalDevice physical) {
   const auto subgroups =
       physical.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceSubgroupProperties>()
           .get<vk::PhysicalDeviceSubgroupProperties>();
-  const auto needed =
-      vk::SubgroupFeatureFlagBits::eBallot | vk::SubgroupFeatureFlagBits::eArithmetic;
-  return (subgroups.supportedOperations & needed) == needed;
+  return (subgroups.supportedOperations & operations) == operations ? subgroups.supportedStages
+                                                                    : vk::ShaderStageFlags();
+}
+
+bool hasBallots(vk::PhysicalDevice physical) {
+  using enum vk::SubgroupFeatureFlagBits;
+  return static_cast<bool>(stagesWith(eBallot | eArithmetic, physical));
 }
 
 }  // namespace
@@ -63,31 +69,47 @@ VulkanDevice::VulkanDevice(VulkanInstance opened, std::uint32_t index)
     if (driver.driverInfo[0] != '\0') version = name + ", " + driver.driverInfo.data();
   }
   capabilities.newestSpirv = kNewestSpirvByVulkan.at(apiMinor_);
+  using enum vk::SubgroupFeatureFlagBits;
+  if (apiMinor_ >= 1) subgroupStages = stagesWith(eBasic | eVote | eBallot | eArithmetic, physical);
+  capabilities.lacks.set(Feature::SubgroupOperations, !subgroupStages);
+  chooseQueueFamily();
   createDevice();
 }
 
-void VulkanDevice::createDevice() {
+void VulkanDevice::chooseQueueFamily() {
   const auto families = physical.getQueueFamilyProperties();
   const auto familyWith = [&](vk::QueueFlags wanted) {
     return std::ranges::find_if(
         families, [&](const auto& family) { return (family.queueFlags & wanted) == wanted; });
   };
   auto family = familyWith(vk::QueueFlagBits::eCompute | vk::QueueFlagBits::eGraphics);
-  const bool hasGraphics = family != families.end();
-  if (!hasGraphics) family = familyWith(vk::QueueFlagBits::eCompute);
+  draws = family != families.end();
+  if (!draws) family = familyWith(vk::QueueFlagBits::eCompute);
   if (family == families.end()) throw std::runtime_error("the device has no compute queue");
   queueFamily = static_cast<std::uint32_t>(family - families.begin());
+}
 
+vk::PhysicalDeviceFeatures VulkanDevice::chooseCoreFeatures() {
+  const vk::PhysicalDeviceFeatures offered = physical.getFeatures();
   vk::PhysicalDeviceFeatures core;
   // A miscompiled index must not fault a real device. In software it would only hide crashes.
-  if (physical.getProperties().deviceType != vk::PhysicalDeviceType::eCpu)
-    core.robustBufferAccess = physical.getFeatures().robustBufferAccess;
-  core.shaderInt64 = physical.getFeatures().shaderInt64;
-  core.fragmentStoresAndAtomics = physical.getFeatures().fragmentStoresAndAtomics;
-  capabilities.lacks.set(Feature::WideLiterals, core.shaderInt64 == VK_FALSE);
-  capabilities.lacks.set(Feature::Fragment,
-                         core.fragmentStoresAndAtomics == VK_FALSE || !hasGraphics);
+  if (properties.deviceType != vk::PhysicalDeviceType::eCpu)
+    core.robustBufferAccess = offered.robustBufferAccess;
+  core.shaderInt16 = offered.shaderInt16;
+  core.shaderInt64 = offered.shaderInt64;
+  core.vertexPipelineStoresAndAtomics = offered.vertexPipelineStoresAndAtomics;
+  core.fragmentStoresAndAtomics = offered.fragmentStoresAndAtomics;
+  Features& lacks = capabilities.lacks;
+  lacks.set(Feature::Int16, core.shaderInt16 == VK_FALSE);
+  lacks.set(Feature::Int64, core.shaderInt64 == VK_FALSE);
+  lacks.set(Feature::WideLiterals, core.shaderInt64 == VK_FALSE);
+  lacks.set(Feature::Vertex, core.vertexPipelineStoresAndAtomics == VK_FALSE || !draws);
+  lacks.set(Feature::Fragment, core.fragmentStoresAndAtomics == VK_FALSE || !draws);
+  return core;
+}
 
+void VulkanDevice::createDevice() {
+  const vk::PhysicalDeviceFeatures core = chooseCoreFeatures();
   const auto offered = physical.enumerateDeviceExtensionProperties();
   std::vector<const char*> enabled;
   std::array<OneFeature, kExtensions.size()> structures{};
@@ -105,6 +127,17 @@ void VulkanDevice::createDevice() {
     enabled.push_back(extension.name);
     structure.next = std::exchange(chain, &structure);
   }
+  vk::PhysicalDeviceVariablePointersFeatures pointers;
+  if (apiMinor_ >= 1) {
+    vk::PhysicalDeviceFeatures2 query({}, &pointers);
+    physical.getFeatures2(&query);
+    pointers.variablePointers = VK_FALSE;
+    pointers.pNext = std::exchange(chain, &pointers);
+  }
+  capabilities.lacks.set(Feature::PointerPhis, pointers.variablePointersStorageBuffer == VK_FALSE);
+  const bool offersDebugInfo = offers(offered, kNonSemanticInfo);
+  if (offersDebugInfo) enabled.push_back(kNonSemanticInfo);
+  capabilities.lacks.set(Feature::DebugInfo, !offersDebugInfo && apiMinor_ < 3);
   if (offers(offered, kPortabilitySubset)) enabled.push_back(kPortabilitySubset);
   const float priority = 1;
   const vk::DeviceQueueCreateInfo queue({}, queueFamily, 1, &priority);

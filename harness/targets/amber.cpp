@@ -78,7 +78,8 @@ std::optional<Outcome> readAmberOutput(const Outcome& run) {
   if (says("vkWaitForFences Fail|vkQueueSubmit Fail"))
     return Outcome{DeviceLost, run.message, "device lost"};
   if (says("Unable to (find Vulkan device|create (vulkan|engine config)|enumerate physical)|"
-           "does not support (all )?required|Missing required instance extensions"))
+           "does not support (all )?required|Missing required instance extensions|"
+           "Missing subgroup operation|Subgroup operations not supported"))
     return Outcome{Skipped, "Amber found no suitable device"};
   if (says("Shader assembly failed: |Invalid shader: |Unable to parse SPIR-V target environment"))
     return Outcome{Skipped, "Amber's own SPIRV-Tools refuse it"};

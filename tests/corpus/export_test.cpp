@@ -55,8 +55,9 @@ TEST_CASE("By default an export has every feature that the CTS runs, and all of 
     std::string declared;
     re2::StringPiece rest(script);
     for (std::string kind, what;
-         RE2::FindAndConsume(&rest, R"(\nDEVICE_(\w+) (\w+))", &kind, &what);)
-      declared += fmt::format(",\"{}{}\"", kind == "FEATURE" ? "Features." : "", what);
+         RE2::FindAndConsume(&rest, R"(\nDEVICE_(\w+) (\S+))", &kind, &what);)
+      declared += fmt::format(",\"{}{}\"",
+                              kind == "FEATURE" && !contains(what, ".") ? "Features." : "", what);
     CHECK(declared == listed);
     const std::size_t start = script.find("OpCapability");
     CHECK_FALSE(malformation(assemble(script.substr(start, script.find("END") - start), {})));
@@ -198,9 +199,13 @@ TEST_CASE("Exported tests pass under Amber", "[corpus][CFGSMITH_AMBER]") {
   const auto amber = optionalSetting("CFGSMITH_AMBER");
   REQUIRE(amber);
   const ScratchFolder folder;
+  // Amber by itself cannot enable variable pointers, and lavapipe 22 does not name the extension.
+  const std::string runnable =
+      "$(grep -L -e VariablePointerF -e VK_KHR_shader_non_semantic o/*.amber | head -12)";
   const CommandResult result =
-      shell(folder, kPool + "12 | cfgsmith corpus export - --out o && VK_ICD_FILENAMES=" +
-                        lavapipeTarget().substr(sizeof "vulkan") + " " + *amber + " -d o/*.amber");
+      shell(folder, kPool + "20 | cfgsmith corpus export - --out o && VK_ICD_FILENAMES=" +
+                        lavapipeTarget().substr(sizeof "vulkan") + " " + *amber + " -d -v 1.1 " +
+                        runnable);
   CHECK(contains(result.out, "12 pass, 0 fail"));
 }
 

@@ -37,7 +37,8 @@ TEST_CASE("Messages arrive whole, and garbled ones are refused", "[runner][fuzz]
   int refused = 0;
   for (const Message& message : std::vector<Message>{
            Job{test}, Stage{"running", Stage::Actor::Device}, NameFrames{true},
-           Description{TargetRole::Executor, "v", {{Feature::Kill}, {3}, 60, true}, true},
+           Description{
+               TargetRole::Executor, "v", {{Feature::Kill, Feature::Int16}, {3}, 60, true}, true},
            TimeLimit{8000}, DeviceCount{2},
            Outcome{
                Outcome::Status::Crashed, "not UTF-8: \xFF", "s", {"compiling"}, true, {1, 2}}}) {
@@ -49,7 +50,7 @@ TEST_CASE("Messages arrive whole, and garbled ones are refused", "[runner][fuzz]
 }
 
 TEST_CASE("Frames do not change while the protocol's version stays", "[runner]") {
-  const Test test{{1, 2}, {Feature::Ballots}, 4, 2, 3, {5}, {6}, 7, {8}, 9, true};
+  const Test test{{1, 2}, {Feature::Ballots, Feature::Images}, 4, 2, 3, {5}, {6}, 7, {8}, 9, true};
   std::string frames;
   for (const Message& message : std::vector<Message>{
            DescribeYourself(), NameFrames{true}, Job{test, {"-O"}}, TimeLimit{10}, DeviceCount{2},
@@ -58,7 +59,7 @@ TEST_CASE("Frames do not change while the protocol's version stays", "[runner]")
            Outcome{Outcome::Status::Unavailable, "m", "s", {"a"}, true, {1}}})
     frames += frameOf(message);
   const std::string text = absl::StrJoin(LineEncoder(Direction::ToRunner).linesOf(frames), "");
-  CHECK(fmt::format("{} {:016x}", kProtocolVersion, hashOf(text)) == "1 c213eccbff7f1728");
+  CHECK(fmt::format("{} {:016x}", kProtocolVersion, hashOf(text)) == "2 6138176ad55ec40d");
 }
 
 TEST_CASE("Lines survive printing, echoes and text mode, in pieces of any size", "[runner]") {
@@ -77,7 +78,8 @@ TEST_CASE("Lines survive printing, echoes and text mode, in pieces of any size",
     for (std::size_t done = 0, size = 0; done < stream.size(); done += size)
       printed += decoder.feed(stream.substr(done, size = 1 + random.below(700)));
     CHECK((decoder.take(bytes.size()) == bytes && !decoder.take(1) && decoder.error().empty()));
-    CHECK((contains(printed, "no line end") && !contains(printed, "@cfgsmith/1")));
+    CHECK((contains(printed, "no line end") &&
+           !contains(printed, fmt::format("@cfgsmith/{}", kProtocolVersion))));
   }
 }
 

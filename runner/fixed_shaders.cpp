@@ -1,10 +1,30 @@
 // Written out in words, as a runner has no assembler.
-#include "runner/vertex_shader.hpp"
+#include "runner/fixed_shaders.hpp"
 
 #include <bit>
 #include <spirv/unified1/spirv.hpp>
 
 namespace cfgsmith {
+namespace {
+
+constexpr std::uint32_t kMainAsWord = 'm' | 'a' << 8 | 'i' << 16 | 'n' << 24;
+
+struct ShaderWords {
+  explicit ShaderWords(std::uint32_t bound)
+      : words{spv::MagicNumber, versionWord({0}), 0, bound, 0} {
+    (*this)(spv::OpCapability, spv::CapabilityShader);
+    (*this)(spv::OpMemoryModel, spv::AddressingModelLogical, spv::MemoryModelGLSL450);
+  }
+  void operator()(spv::Op op, auto... operands) {
+    words.push_back(static_cast<std::uint32_t>(1 + sizeof...(operands)) << spv::WordCountShift |
+                    op);
+    (words.push_back(static_cast<std::uint32_t>(operands)), ...);
+  }
+
+  Words words;
+};
+
+}  // namespace
 
 Words coveringVertexShader() {
   using namespace spv;
@@ -14,17 +34,10 @@ Words coveringVertexShader() {
     Low, High, Zero, One, Entry, Corner, Right, Below, X, Y, Point, Bound
   };
   // clang-format on
-  constexpr std::uint32_t kMainAsWord = 'm' | 'a' << 8 | 'i' << 16 | 'n' << 24;
-  Words words{MagicNumber, versionWord({0}), 0, Bound, 0};
-  const auto add = [&](Op op, auto... operands) {
-    words.push_back(static_cast<std::uint32_t>(1 + sizeof...(operands)) << WordCountShift | op);
-    (words.push_back(static_cast<std::uint32_t>(operands)), ...);
-  };
+  ShaderWords add(Bound);
   const auto addFloat = [&](Id id, float value) {
     add(OpConstant, Float, id, std::bit_cast<std::uint32_t>(value));
   };
-  add(OpCapability, CapabilityShader);
-  add(OpMemoryModel, AddressingModelLogical, MemoryModelGLSL450);
   add(OpEntryPoint, ExecutionModelVertex, Main, kMainAsWord, 0, Index, Position);
   add(OpDecorate, Index, DecorationBuiltIn, BuiltInVertexIndex);
   add(OpDecorate, Position, DecorationBuiltIn, BuiltInPosition);
@@ -55,7 +68,36 @@ Words coveringVertexShader() {
   add(OpStore, Position, Point);
   add(OpReturn);
   add(OpFunctionEnd);
-  return words;
+  return add.words;
+}
+
+Words forwardingFragmentShader() {
+  using namespace spv;
+  // clang-format off
+  enum Id : std::uint32_t {
+    Main = 1, Passed, Colour, Void, Signature, Uint, Input, Output, Entry, Word, Bound
+  };
+  // clang-format on
+  ShaderWords add(Bound);
+  add(OpEntryPoint, ExecutionModelFragment, Main, kMainAsWord, 0, Passed, Colour);
+  add(OpExecutionMode, Main, ExecutionModeOriginUpperLeft);
+  add(OpDecorate, Passed, DecorationFlat);
+  add(OpDecorate, Passed, DecorationLocation, 0);
+  add(OpDecorate, Colour, DecorationLocation, 0);
+  add(OpTypeVoid, Void);
+  add(OpTypeFunction, Signature, Void);
+  add(OpTypeInt, Uint, 32, 0);
+  add(OpTypePointer, Input, StorageClassInput, Uint);
+  add(OpTypePointer, Output, StorageClassOutput, Uint);
+  add(OpVariable, Input, Passed, StorageClassInput);
+  add(OpVariable, Output, Colour, StorageClassOutput);
+  add(OpFunction, Void, Main, FunctionControlMaskNone, Signature);
+  add(OpLabel, Entry);
+  add(OpLoad, Uint, Word, Passed);
+  add(OpStore, Colour, Word);
+  add(OpReturn);
+  add(OpFunctionEnd);
+  return add.words;
 }
 
 }  // namespace cfgsmith
