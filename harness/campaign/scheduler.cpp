@@ -1,12 +1,23 @@
 #include "harness/campaign/scheduler.hpp"
 
 #include "generator/edits.hpp"
+#include "generator/growth/source_grower.hpp"
 #include "harness/campaign/priority.hpp"
 #include "model/canonical.hpp"
 #include "model/check.hpp"
 
 namespace cfgsmith {
 namespace {
+
+// The tests, without a corpus, whose graph is just what glslang or DXC would make of some program.
+constexpr std::uint32_t kFrontEndPercent = 25;
+// The tests, with a corpus, whose graph is sure to be unedited. By priority alone edits would win.
+constexpr std::uint32_t kUneditedPercent = 60;
+
+// A front end spends four or five blocks on a loop, so its nests need more.
+BlockId drawFrontEndSize(Random& random) {
+  return random.oneIn(8) ? random.between(5, 40) : random.between(10, 30);
+}
 
 // Most bugs fit in a dozen blocks, and compile time grows faster than size.
 BlockId drawSize(Random& random) {
@@ -67,6 +78,13 @@ Scheduled testOf(const CallGraph& seed, const SchedulerOptions& options, Random&
                       true);
 }
 
+Scheduled inSourceOrder(Scheduled test) {
+  Features& features = test.testCase.recipe.features;
+  if (!features.has(Feature::AnyBlockOrder)) return test;
+  features.set(Feature::AnyBlockOrder, false);
+  return describeCase(std::move(test.testCase), true);
+}
+
 Scheduled skeletonOf(Graph graph, Random& random) {
   return describeCase({{{std::move(graph)}, {}, random.oneIn(8) ? kNewestSpirv : SpirvVersion()}},
                       false);
@@ -90,7 +108,11 @@ Scheduled schedule(const SchedulerOptions& options, const CampaignState& state,
   const bool isTest =
       options.forCompilers &&
       (!options.forValidators || (position < kEvenCases ? position % 2 == 0 : random.oneIn(12)));
-  const BlockId size = options.blocks.value_or(drawSize(random));
+  const bool isFrontEnd = isTest && options.corpus.empty() && random.percent(kFrontEndPercent);
+  const bool isUnedited =
+      isFrontEnd || (!options.corpus.empty() && random.percent(kUneditedPercent));
+  const BlockId size =
+      options.blocks.value_or(isFrontEnd ? drawFrontEndSize(random) : drawSize(random));
   if (!isTest) {
     Graph graph = std::move(drawSeed(options, size, random).functions[0]);
     if (random.oneIn(4)) wander(graph, 4, random);
@@ -99,9 +121,10 @@ Scheduled schedule(const SchedulerOptions& options, const CampaignState& state,
   std::optional<Scheduled> chosen;
   double totalPriority = 0;
   for (int candidates = 0, tries = 0; candidates < kCandidates; ++tries) {
-    CallGraph seed = drawSeed(options, size, random);
+    CallGraph seed = isFrontEnd ? CallGraph::of(source::growFunction(size, random).graph)
+                                : drawSeed(options, size, random);
     Graph& graph = seed.functions[0];
-    if (random.oneIn(2)) {
+    if (!isUnedited && random.oneIn(2)) {
       Graph& edited = seed.calls.empty() ? graph : random.pick(seed.functions);
       wander(edited, random.between(2, 24), random);
     }
@@ -112,6 +135,7 @@ Scheduled schedule(const SchedulerOptions& options, const CampaignState& state,
       return chosen ? std::move(*chosen) : skeletonOf(std::move(graph), random);
     }
     Scheduled candidate = testOf(canonical(seed), options, random);
+    if (isFrontEnd) candidate = inSourceOrder(std::move(candidate));
     const double priority = priorityOf(candidate.tags, state);
     totalPriority += priority;
     if (random.fraction() * totalPriority <= priority) chosen = std::move(candidate);
