@@ -44,7 +44,7 @@ class Corpus : public Subcommand {
       throw InputError(
           "--features, --spirv-version and --licence are for export, and distil --target");
     if (action_ == "export") return exportTests();
-    if (action_ == "replay") return replayFindings(inputs_.paths);
+    if (action_ == "replay") return replayFindings(inputs_.paths, limits_);
     return action_ == "distil" ? distilSeeds() : printSeeds();
   }
 
@@ -77,8 +77,7 @@ class Corpus : public Subcommand {
     constexpr int kMostRefusals = 100;
     const ExportOptions tests = exportOptions();
     std::optional<Witnesses> witnesses;
-    if (!targets_.empty())
-      witnesses.emplace(targets_, WorkerSetup{.memoryLimit = limits_.memory()}, limits_.time());
+    if (!targets_.empty()) witnesses.emplace(targets_, limits_.workerSetup(), limits_.time());
     std::vector<Seed> seeds;
     const Exit status = forEachSeed([&](Seed seed, std::size_t place) {
       if (place == seeds.size())

@@ -96,8 +96,7 @@ class Fuzz : public Subcommand {
                                      ? Features()
                                      : Features::named(commaSeparated(features_)).consistent();
     campaign_.timeLimit = limits_.time();
-    campaign_.workers.memoryLimit = limits_.memory();
-    campaign_.workers.reconnectLimit = limits_.reconnect();
+    campaign_.workers = limits_.workerSetup();
     for (const std::string& name : targets_) campaign_.askedFor.push_back(normalisedTarget(name));
     const Exit status = corpus_.forEach([&](const Imported& imported) {
       campaign_.cases.corpus.push_back(imported.seed().shader);

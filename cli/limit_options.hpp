@@ -23,8 +23,10 @@ class LimitOptions {
     if (time_ == Seconds()) throw InputError("--timeout must be more than 0");
     return time_.value_or(kDefaultTimeLimit);
   }
-  [[nodiscard]] std::uint64_t memory() const { return megabytes_ << 20; }
-  [[nodiscard]] Seconds reconnect() const { return reconnect_.value_or(kDefaultReconnectLimit); }
+  [[nodiscard]] WorkerSetup workerSetup() const {
+    return {.memoryLimit = megabytes_ << 20,
+            .reconnectLimit = reconnect_.value_or(kDefaultReconnectLimit)};
+  }
 
  private:
   std::optional<Seconds> reconnect_;

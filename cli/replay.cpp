@@ -14,7 +14,10 @@ namespace {
 
 class ReplayFindings : public Subcommand {
  public:
-  explicit ReplayFindings(std::vector<std::string> folders = {}) : folders_(std::move(folders)) {}
+  ReplayFindings() = default;
+  ReplayFindings(std::vector<std::string> folders, const LimitOptions& limits)
+      : folders_(std::move(folders)), limits_(limits) {}
+
   void declare(Options& options) override {
     options.texts("folders", folders_, "Findings' folders, or folders of them")
         .required()
@@ -26,8 +29,7 @@ class ReplayFindings : public Subcommand {
 
   Exit run() override {
     std::ranges::for_each(overrides_, requireKnownFamily);
-    const WorkerSetup setup{.memoryLimit = limits_.memory(), .reconnectLimit = limits_.reconnect()};
-    Oracle oracle(setup, {}, limits_.time());
+    Oracle oracle(limits_.workerSetup(), {}, limits_.time());
     std::set<Exit> statuses;
     for (const std::string& root : folders_) {
       for (const std::filesystem::path& folder : findingFolders(root)) {
@@ -66,7 +68,8 @@ class ReplayFindings : public Subcommand {
                       folder.string(), commandToReplay(folder, finding.target)));
       return Exit::CannotTell;
     }
-    if (!opened_.contains(*name)) opened_[*name] = openTargets({*name}, {}).front();
+    if (!opened_.contains(*name))
+      opened_[*name] = openTargets({*name}, limits_.workerSetup()).front();
     const TargetInfo& target = opened_[*name];
     Replay outcome = replay(oracle, target, finding);
     // A build that fails everything says nothing of this bug.
@@ -104,8 +107,8 @@ class ReplayFindings : public Subcommand {
 
 }  // namespace
 
-Exit replayFindings(const std::vector<std::string>& folders) {
-  return ReplayFindings(folders).run();
+Exit replayFindings(const std::vector<std::string>& folders, const LimitOptions& limits) {
+  return ReplayFindings(folders, limits).run();
 }
 
 SubcommandEntry replayCommand() {

@@ -4,6 +4,8 @@
 
 namespace cfgsmith::cli {
 
+class LimitOptions;
+
 SubcommandEntry generateCommand();
 SubcommandEntry runCommand();
 SubcommandEntry checkCommand();
@@ -18,7 +20,7 @@ SubcommandEntry mergeCommand();
 SubcommandEntry corpusCommand();
 SubcommandEntry workerCommand();
 
-// What `replay` does with no options.
-Exit replayFindings(const std::vector<std::string>& folders);
+// What `replay` does with no --target.
+Exit replayFindings(const std::vector<std::string>& folders, const LimitOptions& limits);
 
 }  // namespace cfgsmith::cli

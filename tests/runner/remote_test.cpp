@@ -99,6 +99,18 @@ TEST_CASE("A link that never comes back, or leads elsewhere, was not tested", "[
   }
 }
 
+TEST_CASE("Distilling waits for a link only as long as it is told to", "[runner]") {
+  const ScratchFolder folder;
+  writeLink(folder, "[ $n != 2 ] || " + droppedAfter(30) + "\n[ $n -lt 3 ] || exit 255");
+  const CommandResult result = shell(folder, withFakeGpu(folder, "") +
+                                                 "cfgsmith generate --blocks 8 --count 60 | "
+                                                 "timeout 20 cfgsmith corpus distil - --count 60 "
+                                                 "--valid --features none --reconnect 200ms" +
+                                                 kLinkTarget);
+  CHECK(result.status == 0);
+  CHECK(contains(result.err, "Passed over"));
+}
+
 TEST_CASE("The tests that were in flight when a link died are run on a resume", "[runner]") {
   const ScratchFolder folder;
   writeLink(folder,
