@@ -50,13 +50,15 @@ void measure(const TargetInfo& target, const WorkerSetup& setup, Seconds length,
              Shares& failures) {
   Oracle oracle(setup, {}, kDefaultTimeLimit);
   std::vector<Group> found;
+  const SchedulerOptions options{.forValidators = false};
+  const std::unique_ptr<GraphSupply> graphs = supplyFor(options);
   CampaignState tried;
   Shares spent;
   std::map<std::string, Shares> bugs;
   const Deadline end(length);
   std::uint64_t index = 0;
   for (; !end.passed(); ++index) {
-    const Scheduled scheduled = schedule({.forValidators = false}, tried, index);
+    const Scheduled scheduled = schedule(options, *graphs, tried, index);
     ++tried.traitSets[static_cast<std::uint32_t>(scheduled.tags.traits().to_ulong())];
     PreparedCase prepared(scheduled.testCase);
     const Clock::time_point start = Clock::now();

@@ -139,7 +139,8 @@ class Fuzz : public Subcommand {
     say("Seed: {}", campaign_.cases.seed);
     campaign_.onProgress = std::bind_front(&ProgressLine::show, &progress);
     campaign_.onNews = std::bind_front(&ProgressLine::interject, &progress);
-    runCampaign(store, campaign_, stopRequest);
+    graphs_ = supplyFor(campaign_.cases);
+    runCampaign(store, campaign_, *graphs_, stopRequest);
   }
 
   Exit run() override {
@@ -170,6 +171,7 @@ class Fuzz : public Subcommand {
   }
 
   CampaignOptions campaign_{.jobs = tbb::info::default_concurrency()};
+  std::unique_ptr<GraphSupply> graphs_;
   std::string folder_;
   std::optional<std::uint64_t> seed_;
   Inputs corpus_;

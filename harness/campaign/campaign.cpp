@@ -30,11 +30,13 @@ constexpr Seconds kGraceAfterStop{3};
 
 class Campaign {
  public:
-  Campaign(Store& store, const CampaignOptions& options, const StopRequest& stop)
+  Campaign(Store& store, const CampaignOptions& options, GraphSupply& graphs,
+           const StopRequest& stop)
       : store_(store),
         state_(store.state),
         options_(options),
         targets_(options.targets),
+        graphs_(graphs),
         stop_(stop),
         oracles_(options),
         triage_(store, targets_),
@@ -156,8 +158,9 @@ class Campaign {
   }
 
   SearchResult tryCase(Oracle& oracle, std::uint64_t position) {
-    SearchResult result = searchOnce(oracle, options_, triage_,
-                                     schedule(options_.cases, state_, position), reductionEnd_);
+    SearchResult result =
+        searchOnce(oracle, options_, triage_, schedule(options_.cases, graphs_, state_, position),
+                   reductionEnd_);
     ++graphsInRound_;
     for (const Attempt& attempt : result.attempts) runsInRound_ += attempt.verdict.ran() ? 1 : 0;
     return result;
@@ -215,6 +218,7 @@ class Campaign {
   CampaignState& state_;
   const CampaignOptions& options_;
   const std::vector<TargetInfo>& targets_;
+  GraphSupply& graphs_;
   const StopRequest& stop_;
   OraclePool oracles_;
   Triage triage_;
@@ -233,12 +237,13 @@ class Campaign {
 
 }  // namespace
 
-void runCampaign(Store& store, const CampaignOptions& options, const StopRequest& stop) {
+void runCampaign(Store& store, const CampaignOptions& options, GraphSupply& graphs,
+                 const StopRequest& stop) {
   // Threads here mostly wait for workers, so there may be more of them than cores.
   const int threads = OraclePool::threadsFor(options);
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
                                   static_cast<std::size_t>(threads));
-  tbb::task_arena(threads).execute([&] { Campaign(store, options, stop).run(); });
+  tbb::task_arena(threads).execute([&] { Campaign(store, options, graphs, stop).run(); });
 }
 
 }  // namespace cfgsmith

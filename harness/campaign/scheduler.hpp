@@ -1,7 +1,7 @@
 #pragma once
 
 #include "corpus/campaign_state.hpp"
-#include "generator/sampler.hpp"
+#include "generator/supply/graph_supply.hpp"
 
 namespace cfgsmith {
 
@@ -14,6 +14,11 @@ struct SchedulerOptions {
   std::optional<Features> features;  // Those that tests may use; all if absent.
   bool forValidators = true;
   bool forCompilers = true;
+
+  // Among the cases of all shards.
+  [[nodiscard]] std::uint64_t indexAt(std::uint64_t position) const {
+    return position * shards + shard;
+  }
 };
 
 struct Scheduled {
@@ -22,9 +27,11 @@ struct Scheduled {
   CaseTags tags;
 };
 
+std::unique_ptr<GraphSupply> supplyFor(const SchedulerOptions& options);
+
 // The case at this position of a shard. A test is drawn from a few candidates by their priority.
 // Thread-safe.
-Scheduled schedule(const SchedulerOptions& options, const CampaignState& state,
-                   std::uint64_t position);
+Scheduled schedule(const SchedulerOptions& options, const GraphSupply& graphs,
+                   const CampaignState& state, std::uint64_t position);
 
 }  // namespace cfgsmith
