@@ -1,7 +1,5 @@
 #include "spirv/module.hpp"
 
-#include <re2/re2.h>
-
 #include <array>
 #include <cstring>
 #include <memory>
@@ -47,15 +45,6 @@ class Tools {
 
   std::string environment_;
 };
-
-// The word at which the instruction starts that asks for maximal reconvergence.
-std::optional<std::ptrdiff_t> reconvergenceModeIn(const Words& module) {
-  for (const auto& [op, operands] : instructionsOf(module)) {
-    if (op == spv::OpExecutionMode && operands.size() == 2 && operands[1] == kMaximallyReconverges)
-      return operands.data() - 1 - module.data();
-  }
-  return std::nullopt;
-}
 
 }  // namespace
 
@@ -114,29 +103,19 @@ bool concernsStructure(std::string_view error) {
   return mentions("construct") || mentions("structured") || mentions("ack-edge");
 }
 
+std::optional<std::ptrdiff_t> reconvergenceModeIn(const Words& module) {
+  for (const auto& [op, operands] : instructionsOf(module)) {
+    if (op == spv::OpExecutionMode && operands.size() == 2 && operands[1] == kMaximallyReconverges)
+      return operands.data() - 1 - module.data();
+  }
+  return std::nullopt;
+}
+
 Words withoutReconvergenceMode(const Words& module) {
   Words result = module;
   if (const auto start = reconvergenceModeIn(module))
     result.erase(result.begin() + *start, result.begin() + *start + 3);
   return result;
-}
-
-std::string disassemble(const Words& module) {
-  // A mode that no shader can have stands in for the one that the library may not know.
-  if (const auto start = reconvergenceModeIn(module)) {
-    Words known = module;
-    known.begin()[*start + 2] = spv::ExecutionModeContractionOff;
-    std::string text = disassemble(known);
-    RE2::Replace(&text, R"((?m)^(OpExecutionMode \S+) ContractionOff$)",
-                 R"(\1 MaximallyReconvergesKHR)");
-    return text;
-  }
-  Tools& tools = Tools::get("spv1.6");
-  std::string text;
-  if (!tools.library.Disassemble(module, &text, SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES)) {
-    throw InputError("{} cannot disassemble the module: {}", spirvToolsVersion(), tools.message);
-  }
-  return text;
 }
 
 Words assemble(std::string_view text, SpirvVersion version, std::size_t firstLine) {

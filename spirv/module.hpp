@@ -31,8 +31,11 @@ SpirvVersion newestSpirvFor(unsigned vulkanMinor);
 std::optional<std::string> validationError(const Words& module);
 // Whether such an error is about the structure of a control-flow graph alone.
 bool concernsStructure(std::string_view error);
-// Less the one execution mode of tests with ballots that older tools do not know.
+// Tests with ballots have one execution mode that older tools do not know. This is the word at
+// which its instruction starts.
+std::optional<std::ptrdiff_t> reconvergenceModeIn(const Words& module);
 Words withoutReconvergenceMode(const Words& module);
+// With readable names, so assembling it gives the same module but for the numbers of its ids.
 std::string disassemble(const Words& module);
 // Accepts the instructions of every version that the library knows, and marks the result as
 // `version`. Throws an InputError that starts with the line and column.

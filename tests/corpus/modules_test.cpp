@@ -135,7 +135,7 @@ TEST_CASE("Our own assembly with ballots is written and read back", "[corpus]") 
       folder,
       "cfgsmith emit g.json --as spvasm --features ballots --out o && cfgsmith check o && cat o/*");
   CHECK(result.status == 0);
-  CHECK(contains(result.out, "OpExecutionMode %main MaximallyReconvergesKHR\n"));
+  CHECK(contains(result.out, "OpExecutionMode %main !6023 ; MaximallyReconvergesKHR\n"));
 }
 
 TEST_CASE("Folders yield their VkScript, GLSL and HLSL", "[corpus]") {

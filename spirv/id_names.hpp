@@ -1,0 +1,32 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+
+#include "spirv/module.hpp"
+
+namespace cfgsmith {
+
+// What assembly calls each id: its OpName, or for a type or constant what it is, such as
+// `_ptr_Function_v2float` and `int_n1`, or else its number. No two ids share a name.
+class IdNames {
+ public:
+  explicit IdNames(std::span<const Instruction> instructions);
+
+  void append(std::uint32_t id, std::string& out) const;
+
+ private:
+  [[nodiscard]] std::string of(std::uint32_t id) const;
+  [[nodiscard]] std::string ofType(const Instruction& type) const;
+  [[nodiscard]] std::string ofConstant(const Instruction& constant) const;
+  void offer(std::uint32_t id, std::string name);
+
+  absl::flat_hash_map<std::uint32_t, std::string> names_;
+  absl::flat_hash_set<std::string> taken_;
+  absl::flat_hash_map<std::uint32_t, Instruction> numberTypes_;
+};
+
+// The literal string that starts at the first of these words.
+std::string_view stringAt(std::span<const std::uint32_t> words);
+
+}  // namespace cfgsmith
