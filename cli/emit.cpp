@@ -1,9 +1,11 @@
 #include <absl/strings/numbers.h>
+#include <tbb/info.h>
 
 #include <set>
 
 #include "alloy/instance_xml.hpp"
 #include "cli/inputs.hpp"
+#include "cli/ordered_work.hpp"
 #include "cli/rule_options.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/test_options.hpp"
@@ -18,6 +20,12 @@ namespace cfgsmith::cli {
 namespace {
 
 class Emit : public Subcommand {
+  struct Rendered {
+    std::string contents;
+    std::string remark;
+  };
+  using Rendering = std::function<Rendered()>;
+
   void declare(Options& options) override {
     inputs_.declare(options);
     options
@@ -26,7 +34,9 @@ class Emit : public Subcommand {
                 "The format")
         .required()
         .text("--out", folder_, "The folder for the files, one per graph, numbered in order")
-        .required();
+        .required()
+        .number("--jobs", jobs_, 1, kMostJobs,
+                "Threads; the output does not depend on it (default: all cores)");
     tests_.declare(options);
   }
 
@@ -38,17 +48,32 @@ class Emit : public Subcommand {
     const bool replacing = !stale.empty();
     std::uint64_t graphs = 0;
     std::uint64_t written = 0;
-    const Exit status = Inputs::forEachIn(files, [&](const Imported& imported) {
+    OrderedWork work(jobs_.value_or(tbb::info::default_concurrency()));
+    const Exit status = Inputs::forEachIn(files, [&](Imported imported) {
       const std::uint64_t index = graphs++;
-      std::optional<std::string> contents = render(imported, index);
-      if (!contents) return Exit::Negative;
-      const std::string name = fileName(index);
-      const std::string bytes = sealed(name, std::move(*contents));
-      replacing ? folder.stage(name, bytes) : folder.create(name, bytes);
-      stale.erase(index);
-      ++written;
+      const BlockId blocks = imported.graph.size();
+      Rendering render;
+      try {
+        render = renderingOf(std::move(imported), index);
+      } catch (const InputError&) {
+        work.finish();
+        throw;
+      }
+      if (!render) return Exit::Negative;
+      work.add(blocks, [&, index, render = std::move(render)]() -> OrderedWork::Delivery {
+        Rendered file = render();
+        file.contents = sealed(fileName(index), std::move(file.contents));
+        return [&, index, file = std::move(file)] {
+          if (!file.remark.empty()) say("{}", file.remark);
+          const std::string name = fileName(index);
+          replacing ? folder.stage(name, file.contents) : folder.create(name, file.contents);
+          stale.erase(index);
+          ++written;
+        };
+      });
       return Exit::Success;
     });
+    work.finish();
     if (replacing && (status == Exit::BadInput || written == 0)) {
       say("{}, so {} keeps its earlier files.",
           status == Exit::BadInput ? "Some input was bad" : "There was nothing to write", folder_);
@@ -84,37 +109,53 @@ class Emit : public Subcommand {
     return indices;
   }
 
-  [[nodiscard]] std::optional<std::string> render(const Imported& imported,
-                                                  std::uint64_t index) const {
+  // Empty, with a message, if there is nothing to write. The result may be called on any thread.
+  [[nodiscard]] Rendering renderingOf(Imported imported, std::uint64_t index) const {
+    if (format_ == "dot" || format_ == "svg")
+      return [this, imported = std::move(imported)] { return Rendered{pictureOf(imported)}; };
+    if (!Inputs::hasGraph(imported)) return {};
+    if (format_ == "json" || format_ == "alloy-xml" || format_ == "skeleton")
+      return [this, graph = std::move(imported.graph)] { return Rendered{graphFileOf(graph)}; };
+    std::optional<Recipe> recipe = tests_.recipeFor(imported, index, format_ != "spv");
+    if (!recipe) return {};
+    return [this, recipe = std::move(*recipe), origin = std::move(imported.origin)] {
+      return testFileOf(recipe, origin);
+    };
+  }
+
+  [[nodiscard]] std::string pictureOf(const Imported& imported) const {
     const Graph& graph = imported.graph;
-    if (format_ == "dot" || format_ == "svg") {
-      const PredicateSet rules = imported.shapeless() != nullptr
-                                     ? PredicateSet()
-                                     : RuleOptions().rules(imported.version).rules();
-      Annotations marks{explain(graph, rules, imported.blockNames()),
-                        tests_.firstPath(imported),
-                        {},
-                        imported.violations(true),
-                        {imported.blockNames().begin(), imported.blockNames().end()}};
-      if (imported.module) marks.endings = imported.function()->endings;
-      return format_ == "dot" ? toDot(graph, marks) : toSvg(graph, marks);
-    }
-    if (!Inputs::hasGraph(imported)) return std::nullopt;
+    const PredicateSet rules = imported.shapeless() != nullptr
+                                   ? PredicateSet()
+                                   : RuleOptions().rules(imported.version).rules();
+    Annotations marks{explain(graph, rules, imported.blockNames()),
+                      tests_.firstPath(imported),
+                      {},
+                      imported.violations(true),
+                      {imported.blockNames().begin(), imported.blockNames().end()}};
+    if (imported.module) marks.endings = imported.function()->endings;
+    return format_ == "dot" ? toDot(graph, marks) : toSvg(graph, marks);
+  }
+
+  [[nodiscard]] std::string graphFileOf(const Graph& graph) const {
     if (format_ == "json") return toJson(graph) + "\n";
     if (format_ == "alloy-xml") return alloy::toXml(graph);
-    if (format_ == "skeleton") return std::string(asBytes(skeleton(graph, tests_.version())));
-    const std::optional<Recipe> recipe = tests_.recipeFor(imported, index, format_ != "spv");
-    if (!recipe) return std::nullopt;
-    const Test test = makeTest(makeProgram(*recipe));
-    if (test.invocations == 0)
-      say("{}: no path terminates, so the test is only compiled.", imported.origin);
-    if (format_ == "amber") return toAmber(test, describe(*recipe));
-    return format_ == "spv" ? std::string(asBytes(test.module)) : disassemble(test.module);
+    return std::string(asBytes(skeleton(graph, tests_.version())));
+  }
+
+  [[nodiscard]] Rendered testFileOf(const Recipe& recipe, const std::string& origin) const {
+    const Test test = makeTest(makeProgram(recipe));
+    return {format_ == "amber" ? toAmber(test, describe(recipe))
+            : format_ == "spv" ? std::string(asBytes(test.module))
+                               : disassemble(test.module),
+            test.invocations == 0 ? origin + ": no path terminates, so the test is only compiled."
+                                  : ""};
   }
 
   Inputs inputs_;
   std::string format_;
   std::string folder_;
+  std::optional<std::size_t> jobs_;
   TestOptions tests_;
 };
 
