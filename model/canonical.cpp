@@ -37,11 +37,13 @@ class UnreachableNumbering {
   };
 
   UnreachableNumbering(const Graph& graph, const BlockList& reachable)
-      : graph_(graph), neighbours_(structuralEdges(graph)), number_(graph.size(), kNoBlock) {
-    const Adjacency backwards = reversed(neighbours_);
+      : graph_(graph),
+        neighbours_(structuralEdges(graph)),
+        backwards_(reversed(neighbours_)),
+        number_(graph.size(), kNoBlock) {
     for (BlockId block = 0; block < graph.size(); ++block) {
-      neighbours_[block].insert(neighbours_[block].end(), backwards[block].begin(),
-                                backwards[block].end());
+      neighbours_[block].insert(neighbours_[block].end(), backwards_[block].begin(),
+                                backwards_[block].end());
     }
     assign(reachable, 0);
   }
@@ -95,15 +97,49 @@ class UnreachableNumbering {
     return piece;
   }
 
+  // A code starts with how many blocks its root reaches. So a root cannot win if another reaches
+  // it, and it does not reach that one. These are the rest, in the part's order.
+  BlockList contenders(const BlockList& part) {
+    // A walk's root can be reached only from the walks after it.
+    BlockList roots;
+    for (const BlockId block : part) {
+      if (number_[block] != kNoBlock) continue;
+      roots.push_back(block);
+      structuralOrder(graph_, block, claim());
+    }
+    release(part);
+    BlockList sources;
+    for (auto root = roots.rbegin(); root != roots.rend(); ++root) {
+      if (number_[*root] != kNoBlock) continue;
+      sources.push_back(*root);
+      structuralOrder(graph_, *root, claim());
+    }
+    release(part);
+    for (const BlockId source : sources) {
+      reversePostorder(
+          source, [&](BlockId block) { return backwards_[block].size(); },
+          [&](BlockId block, std::size_t index) { return backwards_[block][index]; }, claim());
+    }
+    BlockList found;
+    std::ranges::copy_if(part, std::back_inserter(found),
+                         [&](BlockId block) { return number_[block] != kNoBlock; });
+    release(found);
+    return found;
+  }
+
   Piece numberPart(const BlockList& part, BlockId next) {
-    std::vector<Piece> tied;
-    for (const BlockId root : part) {
-      Piece start = reachedFrom(root, next);
-      if (!tied.empty() && start.code > tied.front().code) tied.clear();
-      if (tied.empty() || start.code == tied.front().code) tied.push_back(std::move(start));
+    Code greatest;
+    BlockList tied;
+    for (const BlockId root : contenders(part)) {
+      Code start = reachedFrom(root, next).code;
+      if (start < greatest) continue;
+      if (start != greatest) tied.clear();
+      tied.push_back(root);
+      greatest = std::move(start);
     }
     Piece best;
-    for (Piece& piece : tied) {
+    for (const BlockId root : tied) {
+      Piece piece = reachedFrom(root, next);
       assign(piece.order, next);
       const Piece rest = numberRest(part, next + static_cast<BlockId>(piece.order.size()));
       release(piece.order);
@@ -115,6 +151,7 @@ class UnreachableNumbering {
 
   const Graph& graph_;
   Adjacency neighbours_;
+  Adjacency backwards_;
   std::vector<BlockId> number_;
 };
 

@@ -61,21 +61,39 @@ LargeGraph::LargeGraph(const Graph& graph) : ConcreteRelations(graph), postDomin
   const DominatorTree postDominators(predecessors_, size);
   postDominatorChildren_ = postDominators.children();
   trapped_ = reachable - RangeSet::of(postDominators.order);
+  // The rules ask about each back-edge block. Inner ones go first, for the outer to build on.
+  for (auto block = postDominators.order.rbegin(); block != postDominators.order.rend(); ++block) {
+    if (*block < size && retreating[*block].some()) postDominated(*block);
+  }
 }
 
 const RangeSet& LargeGraph::postDominated(BlockId block) {
   std::optional<RangeSet>& known = postDominated_[block];
-  if (!known) {
-    // No path from a trapped block ends, so whatever it reaches post-dominates it vacuously.
-    known = trapped_.has(block) ? trapped_ & RangeSet::of(reversePostorder(predecessors_, block))
-                                : reachable & RangeSet::of(subtree(postDominatorChildren_, block));
-  }
-  return *known;
+  if (known) return *known;
+  // No path from a trapped block ends, so whatever it reaches post-dominates it vacuously.
+  if (trapped_.has(block))
+    return known.emplace(trapped_ & RangeSet::of(reversePostorder(predecessors_, block)));
+  const BlockList top = reversePostorder(
+      block, [&](BlockId at) { return postDominated_[at] ? 0 : postDominatorChildren_[at].size(); },
+      [&](BlockId at, std::size_t index) { return postDominatorChildren_[at][index]; },
+      [](BlockId) { return true; });
+  return known.emplace(reachable & RangeSet::of(top).gather([&](BlockId at) {
+    return postDominated_[at].value_or(RangeSet::only(at));
+  }));
 }
 
 BlockList dominatorPreorder(const Graph& graph) {
   const DominatorTree dominators(structuralEdges(graph), graph.entry);
-  return completed(subtree(dominators.children(), graph.entry), graph.size());
+  BlockList order = subtree(dominators.children(), graph.entry);
+  // Unreachable blocks follow their edges too, or a stretch of them would be as many runs.
+  std::vector<bool> seen(graph.size());
+  const auto firstVisit = [&](BlockId block) { return !seen[block] && (seen[block] = true); };
+  std::ranges::for_each(order, firstVisit);
+  for (BlockId root = 0; root < graph.size(); ++root) {
+    const BlockList more = structuralOrder(graph, root, firstVisit);
+    order.insert(order.end(), more.begin(), more.end());
+  }
+  return order;
 }
 
 }  // namespace cfgsmith

@@ -1,6 +1,20 @@
 #include "model/range_set.hpp"
 
 namespace cfgsmith {
+namespace {
+
+// Drops the runs that end by `block`, in time that depends on how many those are.
+template <class Run>
+void skipTo(BlockId block, std::span<const Run>& runs) {
+  const auto isBefore = [&](Run run) { return run.end <= block; };
+  std::size_t reach = 0;
+  while (reach < runs.size() && isBefore(runs[reach])) reach = 2 * reach + 1;
+  runs = {std::partition_point(runs.begin() + reach / 2,
+                               runs.begin() + std::min(reach, runs.size()), isBefore),
+          runs.end()};
+}
+
+}  // namespace
 
 RangeSet RangeSet::of(std::span<const BlockId> blocks) {
   RangeSet set;
@@ -14,7 +28,11 @@ void RangeSet::normalise() {
   if (std::ranges::adjacent_find(runs_, disordered) == runs_.end()) return;
   auto unsorted = std::move(runs_);
   runs_.clear();
-  std::ranges::sort(unsorted, {}, &Run::begin);
+  // The merge blocks of a nest come in the opposite order to its headers. Merging gains from any
+  // order that there is.
+  std::ranges::reverse(unsorted);
+  if (!std::ranges::is_sorted(unsorted, {}, &Run::begin))
+    std::ranges::stable_sort(unsorted, {}, &Run::begin);
   for (const Run run : unsorted) add(run);
 }
 
@@ -44,8 +62,10 @@ RangeSet RangeSet::operator|(const RangeSet& other) const {
 RangeSet RangeSet::operator&(const RangeSet& other) const {
   if (runs_.size() > other.runs_.size()) return other & *this;
   RangeSet result;
+  std::span<const Run> ahead(other.runs_);
   for (const Run mine : runs_) {
-    for (const Run theirs : other.runsFrom(mine.begin)) {
+    skipTo(mine.begin, ahead);
+    for (const Run theirs : ahead) {
       if (theirs.begin >= mine.end) break;
       result.runs_.push_back({std::max(mine.begin, theirs.begin), std::min(mine.end, theirs.end)});
     }
@@ -55,8 +75,10 @@ RangeSet RangeSet::operator&(const RangeSet& other) const {
 
 RangeSet RangeSet::operator-(const RangeSet& other) const {
   RangeSet result;
+  std::span<const Run> ahead(other.runs_);
   for (Run rest : runs_) {
-    for (const Run theirs : other.runsFrom(rest.begin)) {
+    skipTo(rest.begin, ahead);
+    for (const Run theirs : ahead) {
       if (theirs.begin >= rest.end) break;
       if (theirs.begin > rest.begin) result.runs_.push_back({rest.begin, theirs.begin});
       rest.begin = theirs.end;
