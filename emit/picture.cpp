@@ -3,8 +3,10 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
+#include <optional>
 #include <set>
 
+#include "emit/column_layout.hpp"
 #include "model/traversal.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -43,6 +45,26 @@ class Drawing {
       mark(violation.blocks, violation.sentence);
   }
 
+  // Graphviz adds a node wherever an edge passes a row, and its time grows steeply with those.
+  [[nodiscard]] bool isTooHardToLayOut() const {
+    constexpr BlockId kMostBlocks = 200;
+    constexpr std::uint64_t kMostRowsPassed = 4000;
+    std::uint64_t passed = 0;
+    const auto rowOf = [&](BlockId id) { return std::min(rank_[id], graph_.size()); };
+    for (BlockId from = 0; from < graph_.size(); ++from) {
+      for (std::size_t edge = 0; edge < graph_[from].structuralDegree(); ++edge) {
+        const BlockId to = graph_[from].structuralEdge(edge);
+        passed += rank_[from] == kNoBlock
+                      ? graph_.size() / 4
+                      : std::max(rowOf(from), rowOf(to)) - std::min(rowOf(from), rowOf(to));
+      }
+    }
+    return graph_.size() > kMostBlocks || passed > kMostRowsPassed;
+  }
+
+  // Gives everything its place, so that Graphviz has only to draw it.
+  void placeInColumn() { column_.emplace(graph_.size()); }
+
   std::string draw() {
     write(
         "digraph cfg {{\n  fontname=Helvetica; fontsize=11; nodesep=0.35; ranksep=0.35;\n"
@@ -58,8 +80,8 @@ class Drawing {
       if (!expected_.contains({from, to})) {
         write(
             "  b{} -> b{} [color=\"{}\", fontcolor=\"{}\", penwidth=2.2, label=\" actual\", "
-            "constraint=false];\n",
-            from, to, kFault, kFault);
+            "constraint=false{}];\n",
+            from, to, kFault, kFault, column_ ? column_->edge(from, to) : "");
       }
     }
     write("  label=\"{}\"; fontcolor=\"{}\";\n}}\n", caption_, kFault);
@@ -85,6 +107,7 @@ class Drawing {
         "  subgraph cluster_{}{} {{ label=\"{}\"; labeljust=l; fontsize=9; fontcolor=\"#555555\"; "
         "style=\"filled,rounded\"; color=\"#bbbbbb\"; fillcolor=\"{}\";\n",
         kind, id, kind, colour);
+    if (column_) column_->openBox();
   }
 
   // Boxes follow the dominator tree, so they nest even for an invalid graph.
@@ -94,7 +117,7 @@ class Drawing {
       const BlockId id = stack.back();
       stack.pop_back();
       if (id == kNoBlock) {
-        write("  }}\n");
+        write("  {}}}\n", column_ ? column_->closeBox() : "");
         continue;
       }
       const Block& block = graph_[id];
@@ -128,11 +151,12 @@ class Drawing {
     if (const BlockEnding* const ending = endingOf(id); ending != nullptr && !ending->exit.empty())
       role = fmt::format("{} {}", id == graph_.entry ? role : "", ending->exit);
     const auto& names = annotations_.blockNames;
-    write("  b{} [label=\"{}{}{}\"{}{}];\n", id,
+    write("  b{} [label=\"{}{}{}\"{}{}{}];\n", id,
           names.empty() ? fmt::format("b{}", id) : inDotString(names[id]), role,
           unreachable ? fmt::format("\\nunreachable {}", kindName(block.kind)) : "",
           unreachable ? ", style=\"dashed,rounded\"" : "",
-          culprits_.contains(id) ? fmt::format(", color=\"{}\", penwidth=2", kFault) : "");
+          culprits_.contains(id) ? fmt::format(", color=\"{}\", penwidth=2", kFault) : "",
+          column_ ? column_->block(id) : "");
   }
 
   void drawEdge(BlockId from, BlockId to, std::string_view label, std::string_view style,
@@ -140,11 +164,14 @@ class Drawing {
     const bool atFault = offending_.contains(std::minmax(from, to));
     if (atFault) colour = kFault;
     // A back edge is laid out forwards, so that it does not pull its loop upside down.
-    const bool backwards = rank_[from] != kNoBlock && rank_[to] < rank_[from];
+    const bool backwards = !column_ && rank_[from] != kNoBlock && rank_[to] < rank_[from];
     write(
         "  b{} -> b{} [label=\" {}\", style={}, color=\"{}\", fontcolor=\"{}\", penwidth={}{}];\n",
         backwards ? to : from, backwards ? from : to, label, style, colour, colour,
-        atFault || colour == kExpected ? 2.2 : 1, backwards ? ", dir=back" : "");
+        atFault || colour == kExpected ? 2.2 : 1,
+        column_     ? column_->edge(from, to)
+        : backwards ? ", dir=back"
+                    : "");
   }
 
   void drawEdges(BlockId id) {
@@ -170,6 +197,7 @@ class Drawing {
   std::set<BlockId> culprits_;
   Edges offending_;
   Edges expected_ = edgesAlong(annotations_.expectedPath);
+  std::optional<ColumnLayout> column_;
   std::string caption_;
   std::string out_;
 };
@@ -188,9 +216,15 @@ std::string toSvg(const Graph& graph, const Annotations& annotations) {
   if (!findProgram("dot"))
     throw InputError("svg needs Graphviz's dot (Debian: apt install graphviz)");
   const ScratchFolder folder;
-  writeFile(folder / "graph.dot", toDot(graph, annotations));
-  const ProcessEnd end = runProcess(
-      {"dot", "-Tsvg", "-o", folder / "graph.svg", folder / "graph.dot"}, Deadline(kLayoutLimit));
+  std::vector<std::string> command{"dot", "-Tsvg", "-o", folder / "graph.svg",
+                                   folder / "graph.dot"};
+  Drawing drawing(graph, annotations);
+  if (drawing.isTooHardToLayOut()) {
+    drawing.placeInColumn();
+    command.insert(command.begin() + 1, "-Knop2");
+  }
+  writeFile(folder / "graph.dot", drawing.draw());
+  const ProcessEnd end = runProcess(command, Deadline(kLayoutLimit));
   if (!end.succeeded())
     throw InputError("dot could not lay the graph out: {}",
                      end.timedOut ? "it took too long" : end.output);

@@ -19,7 +19,8 @@ struct Annotations {
 
 // Constructs are nested boxes; merge edges are dashed, continue edges dotted, faults red.
 std::string toDot(const Graph& graph, const Annotations& annotations = {});
-// Laid out by Graphviz's `dot`. Throws an InputError if that is missing or takes too long.
+// Drawn by Graphviz's `dot`, and laid out by it too unless the graph is large or tangled.
+// Throws an InputError if that is missing or takes too long.
 std::string toSvg(const Graph& graph, const Annotations& annotations = {});
 
 }  // namespace cfgsmith
