@@ -238,8 +238,15 @@ class InstanceWriter {
 }  // namespace
 
 Graph graphFromXml(std::string_view xml, const std::string& source) {
+  // Each takes up to 128 bytes once it is parsed. A loop header has 32.
+  constexpr std::ptrdiff_t kMostMarks = 50 * std::ptrdiff_t{kMaxBlocks};
+  if (std::ranges::count_if(xml, [](char letter) { return letter == '<' || letter == '='; }) >
+      kMostMarks)
+    throw InputError("{}: more than the limit of {} tags and attributes", source, kMostMarks);
   pugi::xml_document document;
   if (const auto result = document.load_buffer(xml.data(), xml.size()); !result) {
+    if (result.status == pugi::status_out_of_memory)
+      throw InputError("{}: not enough memory to read it", source);
     const auto lines =
         std::ranges::count(xml.substr(0, static_cast<std::size_t>(result.offset)), '\n');
     throw InputError("{}:{}: not valid XML: {}", source, lines + 1, result.description());

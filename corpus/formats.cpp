@@ -99,13 +99,15 @@ void importWhole(std::string_view contents, const std::string& source, const OnG
   };
   if (isSpirvBinary(contents))
     return importModule([&] { return readModule(Listing{moduleFromBytes(contents)}); });
+  if (contents.find('\0') != std::string_view::npos)
+    throw InputError("{}: neither SPIR-V nor UTF-8 text", source);
+  // An instance may be huge, and its parser needs no plain copy.
+  const std::string_view unmarked = withoutByteOrderMark(contents);
+  if (unmarked.substr(std::min(unmarked.find_first_not_of(" \t\r\n"), unmarked.size()))
+          .starts_with('<'))
+    return onGraph({alloy::graphFromXml(unmarked, source), source});
   const std::string plain = plainText(contents);
   const std::string_view text = plain;
-  if (text.find('\0') != std::string_view::npos)
-    throw InputError("{}: neither SPIR-V nor UTF-8 text", source);
-  const std::string_view start =
-      text.substr(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
-  if (start.starts_with('<')) return onGraph({alloy::graphFromXml(text, source), source});
   // Assembly is told first, since it may quote its source, and often has that source's ending.
   if (!looksLikeAssembly(text)) {
     if (looksLikeAmber(text) || source.ends_with(".amber") || source.ends_with(".vkscript"))

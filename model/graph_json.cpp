@@ -82,7 +82,7 @@ class LineCounter : public std::streambuf {
     counted_ = gptr();
     return line_;
   }
-  void startValue() { valueBytes_ = 0; }
+  void startValue() { valueBytes_ = valueItems_ = 0; }
 
  private:
   int_type underflow() override {
@@ -94,18 +94,27 @@ class LineCounter : public std::streambuf {
     if (valueBytes_ > kMaxValueBytes) {
       throw InputError("one JSON value is larger than the limit of {} MB", kMaxValueBytes >> 20);
     }
+    // One of these comes before each item, which takes up to 130 bytes once it is parsed.
+    valueItems_ += static_cast<std::size_t>(
+        std::count_if(chunk_.data(), chunk_.data() + count,
+                      [](char letter) { return letter == ',' || letter == '[' || letter == '{'; }));
+    if (valueItems_ > kMaxValueItems)
+      throw InputError("one JSON value has more than the limit of {} items", kMaxValueItems);
     counted_ = chunk_.data();
     setg(chunk_.data(), chunk_.data(), chunk_.data() + count);
     return traits_type::to_int_type(chunk_[0]);
   }
 
   static constexpr std::size_t kMaxValueBytes = std::size_t{32} << 20;
+  // A loop header has seven.
+  static constexpr std::size_t kMaxValueItems = 20 * std::size_t{kMaxBlocks};
 
   std::streambuf& source_;
   std::array<char, 1 << 14> chunk_{};
   char* counted_;
   std::size_t line_ = 1;
   std::size_t valueBytes_ = 0;
+  std::size_t valueItems_ = 0;
 };
 
 // The library's own position counts from the start of the value, not of the file.
