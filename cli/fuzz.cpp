@@ -6,6 +6,7 @@
 #include <random>
 
 #include "cli/campaign_status.hpp"
+#include "cli/constraint_options.hpp"
 #include "cli/inputs.hpp"
 #include "cli/limit_options.hpp"
 #include "cli/subcommands.hpp"
@@ -60,7 +61,7 @@ class Fuzz : public Subcommand {
         .number("--jobs", campaign_.jobs, 1, kMostJobs,
                 "Parallel workers per target (default: all cores)")
         .number("--blocks", campaign_.cases.blocks, 1, kMaxBlocks,
-                "The size of every graph (default: 5 to 40)")
+                "The size of every graph (default: 5 to 40, or 1 to 36 under a constraint)")
         .texts("--corpus", corpus_.paths, "Test these graphs, then edits of them; may repeat")
         .texts("--target", targets_,
                "spirv-val[:PATH], vulkan[:ICD.json][#DEVICE], radv[:GPU], spirv-opt[:PATH], "
@@ -74,6 +75,8 @@ class Fuzz : public Subcommand {
               "An earlier campaign's folder; only groups that it lacks are new")
         .text("--shard", shard_, "I/N: run only the I-th of N parts")
         .flag("--json", json_, "End by printing the summary as JSON");
+    constraint_.declare(options);
+    engine_.declare(options);
     limits_.declare(options);
   }
 
@@ -88,8 +91,26 @@ class Fuzz : public Subcommand {
     campaign_.cases.shard %= campaign_.cases.shards;
   }
 
+  void parseQuery() {
+    const Engine engine = engine_.engine();
+    if (engine == Engine::Z3 && !corpus_.paths.empty())
+      throw InputError("--engine z3 takes every graph from the solver, so it excludes --corpus");
+    if (!constraint_.isAnyGiven() && engine == Engine::Default) return;
+    campaign_.cases.query = {constraint_.constraint(), engine, constraint_.version(),
+                             constraint_.violates(), constraint_.text()};
+  }
+
+  // A validator is shown a test's largest function, so callees too must meet the constraint.
+  [[nodiscard]] CallGraph withAllowedCallees(const CallGraph& shader) const {
+    const std::optional<GraphQuery>& query = campaign_.cases.query;
+    if (!query || shader.calls.empty()) return shader;
+    return shader.within(
+        [&](const Graph& callee) { return query->constraint.satisfiedBy(callee); });
+  }
+
   Exit loadInputs() {
     parseShard();
+    parseQuery();
     if (!known_.empty()) campaign_.knownIssues = KnownIssues(known_);
     if (!features_.empty())
       campaign_.cases.features = features_[0] == "none"
@@ -99,7 +120,7 @@ class Fuzz : public Subcommand {
     campaign_.workers = limits_.workerSetup();
     for (const std::string& name : targets_) campaign_.askedFor.push_back(normalisedTarget(name));
     const Exit status = corpus_.forEach([&](const Imported& imported) {
-      campaign_.cases.corpus.push_back(imported.seed().shader);
+      campaign_.cases.corpus.push_back(withAllowedCallees(imported.seed().shader));
       return Exit::Success;
     });
     if (!corpus_.paths.empty() && campaign_.cases.corpus.empty())
@@ -139,11 +160,19 @@ class Fuzz : public Subcommand {
     say("Seed: {}", campaign_.cases.seed);
     campaign_.onProgress = std::bind_front(&ProgressLine::show, &progress);
     campaign_.onNews = std::bind_front(&ProgressLine::interject, &progress);
-    graphs_ = supplyFor(campaign_.cases);
+    graphs_ = supplyFor(campaign_.cases, campaign_.jobs);
     runCampaign(store, campaign_, *graphs_, stopRequest);
   }
 
   Exit run() override {
+    const Exit status = runAndReport();
+    if (!campaign_.cases.query) return status;
+    // The solver may still be busy, and returning would wait for it.
+    flush();
+    std::_Exit(static_cast<int>(status));
+  }
+
+  Exit runAndReport() {
     const Exit inputStatus = loadInputs();
     requireRoomForReports(folder_);
     std::optional<Store> baseline;
@@ -177,6 +206,8 @@ class Fuzz : public Subcommand {
   Inputs corpus_;
   std::vector<std::string> targets_;
   std::vector<std::string> features_;
+  ConstraintOptions constraint_;
+  EngineOption engine_;
   LimitOptions limits_;
   int deviceLosses_ = kDefaultDeviceLosses;
   std::string known_;

@@ -91,8 +91,8 @@ void Generation::declare(Options& options) {
       .duration("--time", time_, "Stop after this long, such as 30s, 10m or 8h")
       .number("--seed", seed_, 0, kAnyNumber, "The same seed gives the same graphs (default: 0)")
       .number("--jobs", jobs_, 1, kMostJobs,
-              "Threads; the output does not depend on it (default: all cores)")
-      .choice("--engine", engine_, {"default", "z3"}, "z3 takes every graph from the solver");
+              "Threads; the output does not depend on it (default: all cores)");
+  engine_.declare(options);
 }
 
 Exit Generation::printGraphs(const Question& question) const {
@@ -102,7 +102,7 @@ Exit Generation::printGraphs(const Question& question) const {
   Progress progress;
   const Order order{question.fewestBlocks,
                     question.mostBlocks,
-                    {seed_, engine_ == "z3" ? Engine::Z3 : Engine::Default, all_},
+                    {seed_, engine_.engine(), all_},
                     count_.value_or(all_ || time_ ? kAnyNumber : 1),
                     time_ ? Deadline(*time_) : Deadline(),
                     [&](BlockId size) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/options.hpp"
+#include "cli/constraint_options.hpp"
 #include "generator/generate.hpp"
 
 namespace cfgsmith::cli {
@@ -27,7 +27,7 @@ class Generation {
   std::uint64_t seed_ = 0;
   std::optional<std::size_t> jobs_;
   bool all_ = false;
-  std::string engine_ = "default";
+  EngineOption engine_;
 };
 
 }  // namespace cfgsmith::cli

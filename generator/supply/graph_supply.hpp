@@ -5,8 +5,7 @@
 #include <memory>
 #include <optional>
 
-#include "model/graph.hpp"
-#include "support/random.hpp"
+#include "generator/generator.hpp"
 
 namespace cfgsmith {
 
@@ -30,11 +29,30 @@ struct Offer {
   }
 };
 
+// The indices of some cases of one shard.
+struct CaseRange {
+  std::uint64_t first = 0;
+  std::uint64_t stride = 1;
+  std::uint64_t count = 0;
+};
+
+struct Stock {
+  std::uint64_t cases = 0;  // So many, from the first, have graphs.
+  std::string whyNone;      // Set if the supply has not had a single graph.
+};
+
 class GraphSupply {
  public:
   virtual ~GraphSupply() = default;
 
-  // The offer draws from `random`, which must outlive it. Thread-safe.
+  // Gets ready for these cases, or for the first few. It gives none only if it has no graph at all,
+  // or the deadline has passed. Then a search may still be running, which the destructor waits for.
+  virtual Stock stock(const CaseRange& cases, const Deadline& /*deadline*/,
+                      const std::function<void()>& /*whileWaiting*/) {
+    return {cases.count};
+  }
+
+  // For a case that is in stock. The offer draws from `random`, which must outlive it. Thread-safe.
   [[nodiscard]] virtual Offer offer(std::uint64_t index, Audience audience,
                                     Random& random) const = 0;
 };
@@ -42,7 +60,20 @@ class GraphSupply {
 // Grown graphs and edits of them, of mixed sizes unless one is given.
 std::unique_ptr<GraphSupply> grownGraphs(std::optional<BlockId> blocks);
 
-// Each shader as it is, and then either as it is or edited.
-std::unique_ptr<GraphSupply> corpusGraphs(std::vector<std::vector<Graph>> shaders);
+// Each shader as it is, and then either as it is or edited. With a constraint, it leaves out
+// the shaders whose first function does not meet it, and the edits that do not.
+std::unique_ptr<GraphSupply> corpusGraphs(std::vector<std::vector<Graph>> shaders,
+                                          std::optional<Constraint> constraint);
+
+struct GraphSearch {
+  Constraint constraint;
+  std::optional<BlockId> blocks;  // If absent, every size at which a proof is possible.
+  Engine engine = Engine::Default;
+  std::uint64_t seed = 0;
+  int jobs = 1;
+};
+
+// A new graph that meets the constraint for each case, or an earlier one while none turns up.
+std::unique_ptr<GraphSupply> searchedGraphs(GraphSearch search);
 
 }  // namespace cfgsmith

@@ -51,10 +51,12 @@ class Campaign {
     begin();
     startClock();
     while (casesLeft() > 0 && !searchEnd_.passed() && isAnyTargetInService()) {
-      const std::uint64_t cases =
-          std::min({casesLeft(), std::max(kFirstRound, stream_->done / 4), kLargestRound});
       const bool waits = triage_.backlog() > kLongestBacklog;
-      if (!round(triage_.plan(true, !waits), waits ? 0 : cases)) round({}, cases);
+      if (waits && round(triage_.plan(true, false), 0)) continue;
+      const std::uint64_t cases =
+          stock(std::min({casesLeft(), std::max(kFirstRound, stream_->done / 4), kLargestRound}));
+      if (cases == 0) break;
+      round(waits ? std::vector<TriageTask>() : triage_.plan(true, true), cases);
     }
     bool audits = !searchEnd_.passed();
     while (round(triage_.plan(!reductionEnd_.passed(), std::exchange(audits, false)), 0)) continue;
@@ -115,6 +117,25 @@ class Campaign {
     reductionEnd_ = Deadline(reduction).orWhen(stop_);
     oracles_.stopAt(Deadline(reduction + (kFullPatience + 1) * options_.timeLimit)
                         .orWhen(stop_, kGraceAfterStop));
+  }
+
+  // How many of the next cases have graphs. A campaign that gets no graph has tested nothing.
+  std::uint64_t stock(std::uint64_t wanted) {
+    const SchedulerOptions& cases = options_.cases;
+    const bool isForCompilersAlone = cases.query && !cases.forValidators;
+    if (isForCompilersAlone && cases.query->needsValidator) {
+      state_.problems.push_back({"graphs", "--violate is for validators, and no target is one"});
+      return 0;
+    }
+    const Stock stock = graphs_.stock({cases.indexAt(stream_->done), cases.shards, wanted},
+                                      searchEnd_, [this] { showProgress(); });
+    if (!stock.whyNone.empty()) {
+      state_.problems.push_back(
+          {"graphs", stock.whyNone + (isForCompilersAlone ? "; only clearly valid ones count, as "
+                                                            "no target is a validator"
+                                                          : "")});
+    }
+    return stock.cases;
   }
 
   // Returns whether anything came of it.

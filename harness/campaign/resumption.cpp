@@ -14,6 +14,10 @@ std::string streamName(const CampaignOptions& options) {
   std::string name = fmt::format("seed {}, shard {}/{}", cases.seed, cases.shard, cases.shards);
   if (cases.blocks) name += fmt::format(", {} blocks", *cases.blocks);
   if (!cases.corpus.empty()) name += fmt::format(", corpus of {}", cases.corpus.size());
+  if (cases.query) {
+    name += fmt::format(", constraint {:016x}{}", hashOf(cases.query->text),
+                        cases.query->engine == Engine::Z3 ? " by z3" : "");
+  }
   for (const TargetInfo& target : options.targets) name += ", " + target.name;
   return name;
 }

@@ -1,5 +1,6 @@
 #include "harness/campaign/scheduler.hpp"
 
+#include "generator/supply/variation.hpp"
 #include "harness/campaign/priority.hpp"
 
 namespace cfgsmith {
@@ -37,9 +38,13 @@ Scheduled inSourceOrder(Scheduled test) {
   return describeCase(std::move(test.testCase), true);
 }
 
-Scheduled skeletonOf(Graph graph, Random& random) {
-  return describeCase({{{std::move(graph)}, {}, random.oneIn(8) ? kNewestSpirv : SpirvVersion()}},
-                      false);
+std::optional<SpirvVersion> versionAsked(const SchedulerOptions& options) {
+  return options.query ? options.query->version : std::nullopt;
+}
+
+Scheduled skeletonOf(Graph graph, const SchedulerOptions& options, Random& random) {
+  const SpirvVersion drawn = random.oneIn(8) ? kNewestSpirv : SpirvVersion();
+  return describeCase({{{std::move(graph)}, {}, versionAsked(options).value_or(drawn)}}, false);
 }
 
 CallGraph shaderOf(Candidate candidate, const SchedulerOptions& options) {
@@ -60,7 +65,7 @@ Scheduled chooseTest(const Offer& offer, const SchedulerOptions& options,
     if (!terminates(graph) && tries < 4 * kCandidates && !random.oneIn(8)) continue;
     if (!clearlyValid(graph)) {
       if (tries < 8 * kCandidates) continue;
-      return chosen ? std::move(*chosen) : skeletonOf(std::move(graph), random);
+      return chosen ? std::move(*chosen) : skeletonOf(std::move(graph), options, random);
     }
     const bool isFromFrontEnd = drawn.isFromFrontEnd;
     Scheduled candidate = testOf(canonical(shaderOf(std::move(drawn), options)), options, random);
@@ -88,17 +93,25 @@ Scheduled schedule(const SchedulerOptions& options, const GraphSupply& graphs,
       graphs.offer(index, isTest ? Audience::Compilers : Audience::Validators, random);
   if (isTest && !offer.isFixed) return chooseTest(offer, options, state, random);
   Candidate only = offer.draw();
-  if (offer.isFixed && options.forCompilers && clearlyValid(only.functions[0]))
+  if (offer.isFixed && options.forCompilers &&
+      clearlyValid(only.functions[0], versionAsked(options).value_or(SpirvVersion())))
     return testOf(shaderOf(std::move(only), options), options, random);
-  return skeletonOf(std::move(only.functions[0]), random);
+  return skeletonOf(std::move(only.functions[0]), options, random);
 }
 
-std::unique_ptr<GraphSupply> supplyFor(const SchedulerOptions& options) {
+std::unique_ptr<GraphSupply> supplyFor(const SchedulerOptions& options, int jobs) {
+  std::optional<Constraint> constraint;
+  if (const auto& query = options.query) {
+    // Without a validator, any other graph would be for nobody.
+    constraint = options.forValidators ? query->constraint : forCompilers(query->constraint);
+    if (options.corpus.empty())
+      return searchedGraphs({*constraint, options.blocks, query->engine, options.seed, jobs});
+  }
   if (options.corpus.empty()) return grownGraphs(options.blocks);
   std::vector<std::vector<Graph>> shaders;
   shaders.reserve(options.corpus.size());
   for (const CallGraph& shader : options.corpus) shaders.push_back(shader.functions);
-  return corpusGraphs(std::move(shaders));
+  return corpusGraphs(std::move(shaders), std::move(constraint));
 }
 
 }  // namespace cfgsmith
