@@ -144,6 +144,7 @@ class Fuzz : public Subcommand {
       say("Target: {} ({})", target.name, target.description.version);
       if (target.health->isRetired()) continue;
       (target.isValidator() ? cases.forValidators : cases.forCompilers) = true;
+      cases.forHardware |= target.description.hardware;
       hasDriver |= familyOf(target.name) == "vulkan";
     }
     if (!hasDriver && (targets_.empty() || std::ranges::count(targets_, "vulkan") > 0))

@@ -12,6 +12,7 @@ struct PoolVariable {
   std::uint32_t key;           // The same whatever else the program has.
   std::uint32_t activity = 0;  // The percentage of blocks that assign it.
   bool isResult = false;       // Its last value is stored in a cell.
+  bool isOperand = true;       // Otherwise only its own assignments read it.
 };
 
 // Adds operations to a program, in one block at a time. A statement is a few operations that draw

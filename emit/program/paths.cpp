@@ -259,9 +259,10 @@ void walkAll(const Recipe& recipe, const std::vector<Route>& given, Program& pro
   }
 }
 
-// Each gate opens the way to more branches. The last round gates all that are still out of reach.
-void walkAndGate(const Recipe& recipe, Program& program) {
-  constexpr int kRounds = 3;
+// A one-sided branch first gets the input mixed into its data, and failing that a gate. Each opens
+// the way to more branches. The last round gates all that are still out of reach.
+void walkAndMend(const Recipe& recipe, Program& program) {
+  constexpr int kRounds = 4;
   for (int round = 1;; ++round) {
     Planner planner(program, recipe.seed);
     walkAll(recipe, {}, program, planner);
@@ -269,8 +270,8 @@ void walkAndGate(const Recipe& recipe, Program& program) {
     if (branches.empty() || round > kRounds) return;
     for (const auto& [function, block] : branches) {
       BlockPlan& plan = program.functions[function].plans[block];
-      plan.gated = true;
-      plan.silent = false;
+      plan.gated = std::exchange(plan.mixesInput, true) || round == kRounds;
+      plan.silent &= !plan.gated;
     }
     compose(recipe, program);
   }
@@ -286,9 +287,9 @@ void planPaths(const Recipe& recipe, Program& program) {
     program.decisions = {0};
     return;
   }
-  // Given routes must find the same gates as the planned ones that they were cut from.
+  // Given routes must find the same branches as the planned ones that they were cut from.
   if (recipe.routes.empty() || program.uses.has(Feature::ComputedConditions))
-    walkAndGate(recipe, program);
+    walkAndMend(recipe, program);
   if (recipe.routes.empty()) return;
   Planner planner(program, recipe.seed);
   walkAll(recipe, recipe.routes, program, planner);

@@ -31,6 +31,7 @@ struct BlockPlan {
   BlockId countedLoop = kNoBlock;
   // Its counter or data decides only when the decision is `freeWord`.
   bool gated = false;
+  bool mixesInput = false;  // Its data alone would send every invocation one way.
   absl::InlinedVector<std::uint32_t, 4> decisions;  // The word that picks each successor.
   std::uint32_t spacing = 1;                        // They are its multiples, from 0.
 
@@ -145,7 +146,7 @@ constexpr std::uint32_t absenceBit(std::uint32_t code) { return code % 32; }
 Program outline(const Recipe& recipe);
 // Gives the blocks their operations, in place of any that they had.
 void compose(const Recipe& recipe, Program& program);
-// Fills in the routes, decisions and sizes. It gates a branch on data that would lose an edge.
+// Fills in the routes, decisions and sizes. It mends a branch on data that would lose an edge.
 void planPaths(const Recipe& recipe, Program& program);
 
 }  // namespace cfgsmith

@@ -26,6 +26,8 @@ Scheduled testOf(const CallGraph& seed, const SchedulerOptions& options, Random&
     features.set(Feature::Phi, features.has(Feature::Phi) || features == Features());
   if (!seed.calls.empty()) features.set(Feature::Calls);
   if (options.features) features = features.bits() & options.features->bits();
+  // Hardware only compiles a loop with no guard, but that is the kind that gets unrolled.
+  if (options.forHardware && !random.oneIn(4)) features.set(Feature::LoopGuards);
   const SpirvVersion version{random.oneIn(2) ? 0 : random.below(kNewestSpirv.minor + 1)};
   return describeCase({Recipe::of(seed, features, version, random.next()), drawPasses(random)},
                       true);

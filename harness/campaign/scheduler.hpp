@@ -24,6 +24,7 @@ struct SchedulerOptions {
   std::optional<Features> features;  // Those that tests may use; all if absent.
   bool forValidators = true;
   bool forCompilers = true;
+  bool forHardware = false;
 
   // Among the cases of all shards.
   [[nodiscard]] std::uint64_t indexAt(std::uint64_t position) const {

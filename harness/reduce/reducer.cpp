@@ -9,6 +9,7 @@ namespace cfgsmith {
 namespace {
 
 constexpr int kOtherSeeds = 2;
+constexpr int kOtherSeedsForPlainData = 12;
 
 class Reducer {
  public:
@@ -24,11 +25,11 @@ class Reducer {
       bool progress = simplifyTest();
       for (std::size_t index = 0; index < best_.recipe.functions.size(); ++index)
         progress |= shrinkFunction(index);
-      if (!progress) progress = omitParts();
       if (!progress && (reseeding_ || !dependsOnSeed())) break;
       reseeding_ = !progress;
     }
     reseeding_ = false;
+    if (reduction_.hasTest && omitParts()) simplifyTest();
     shrinkList([](Case & c) -> auto& { return c.passes; });
     if (reduction_.hasTest && !spent()) shrinkPaths();
     return std::move(best_);
@@ -40,11 +41,11 @@ class Reducer {
   }
 
   template <class Change>
-  bool attempt(Change change) {
+  bool attempt(Change change, int otherSeeds = kOtherSeeds) {
     Case candidate = best_;
     change(candidate);
     if (!candidate.recipe.isConsistent()) return false;
-    for (int tries = reseeding_ ? kOtherSeeds : 1; tries > 0 && !spent(); --tries) {
+    for (int tries = reseeding_ ? otherSeeds : 1; tries > 0 && !spent(); --tries) {
       if (reseeding_) candidate.recipe.seed = random_.next();
       if (!CaseTags::of(candidate).within(allowed_)) continue;
       --reduction_.attemptsLeft;
@@ -88,12 +89,15 @@ class Reducer {
           c.recipe.features = c.recipe.features.less(Feature::Calls);
       });
     }
-    const auto without = [&](const Features& unwanted) {
+    const auto without = [&](const Features& unwanted, int otherSeeds = kOtherSeeds) {
       const Features rest = remaining(recipe.features, unwanted);
-      return rest != recipe.features && attempt([&](Case& c) { c.recipe.features = rest; });
+      return rest != recipe.features &&
+             attempt([&](Case& c) { c.recipe.features = rest; }, otherSeeds);
     };
     if (without(recipe.features)) return true;
     progress |= without(kDataFlow);
+    // Which kind of variable is in the right places is mostly chance.
+    progress |= without(kDataFlow.without({Feature::SparseVariables}), kOtherSeedsForPlainData);
     for (std::size_t index = kFeatures.size(); index-- > 0;)
       progress |= without({static_cast<Feature>(index)});
     return progress;
@@ -101,9 +105,7 @@ class Reducer {
 
   // Leaves out variables and statements, in halving runs.
   bool omitParts() {
-    if (!reduction_.hasTest) return false;
     bool progress = false;
-    const bool wasReseeding = std::exchange(reseeding_, false);
     Words parts = makeProgram(best_.recipe).parts;
     for (auto length = std::ssize(parts); length > 0; length /= 2) {
       for (auto start = parts.begin(); start != parts.end();) {
@@ -121,7 +123,6 @@ class Reducer {
         start = parts.begin() + std::min(done, std::ssize(parts));
       }
     }
-    reseeding_ = wasReseeding;
     return progress;
   }
 

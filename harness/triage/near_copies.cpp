@@ -99,6 +99,7 @@ std::vector<NearCopy> nearCopies(const Case& reduced, const Admissible& admissib
   const CaseTags original = CaseTags::of(reduced);
   Case start = reduced;
   start.recipe.routes.clear();
+  start.recipe.omitted.clear();
   std::vector<std::pair<std::size_t, NearCopy>> copies;
   absl::flat_hash_set<std::pair<std::uint64_t, std::uint64_t>> seen;
   // Copies of copies get further, so long as they keep all that the original has counts of.
@@ -156,7 +157,9 @@ std::optional<NearCopy> caseWith(const CaseTags& tags, const Case& reduced, bool
     const std::optional<Graph> graph = graphWith(tags.traits(), leastBlocks, admissible, random);
     if (!graph) break;
     for (int seed = 0; seed < kSeeds; ++seed) {
-      const Features extra = withFeatures ? Features::draw(random, true) : Features();
+      // Data flow has many bugs of its own, which would pass for this one.
+      const Features extra =
+          withFeatures ? Features::draw(random, true).without(kDataFlow) : Features();
       const Case drawn{
           Recipe::of(*graph, wanted.bits() | extra.bits(), reduced.recipe.version, random.next()),
           reduced.passes};

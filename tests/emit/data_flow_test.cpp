@@ -116,7 +116,7 @@ TEST_CASE("With branches on data, the paths still take nearly every edge", "[emi
   }
   WARN("taken " << taken << " of " << edges << " edges; gated " << gated << " of " << onData);
   CHECK(taken * 100 >= edges * 93);
-  CHECK(gated * 100 <= onData * 60);
+  CHECK(gated * 100 <= onData * 40);
 }
 
 TEST_CASE("A counted loop may go to hardware only with a guard", "[emit]") {
@@ -135,7 +135,7 @@ TEST_CASE("A counted loop may go to hardware only with a guard", "[emit]") {
 }
 
 TEST_CASE("A wrong final value is described by its variable", "[emit]") {
-  const Program program = makeProgram(Recipe::of(graphOf("e:"), {Feature::SparseVariables}, {}, 1));
+  const Program program = makeProgram(Recipe::of(graphOf("e:"), {Feature::SparseVariables}, {}, 2));
   const Test test = makeTest(program);
   Words actual = test.expected;
   const std::uint32_t right = std::exchange(actual.at(program.cellOffset(0) + 3), 12345);

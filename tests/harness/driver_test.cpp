@@ -1,6 +1,6 @@
 
 #include "harness/oracle/oracle.hpp"
-#include "tests/helpers.hpp"
+#include "tests/emit/recipes.hpp"
 
 namespace cfgsmith::test {
 
@@ -41,6 +41,31 @@ TEST_CASE("Every feature runs on lavapipe", "[harness][driver]") {
 TEST_CASE("Every feature runs on the newest lavapipe", "[harness][driver][CFGSMITH_NEW_LAVAPIPE]") {
   requireEveryFeaturePasses("vulkan:" + optionalSetting("CFGSMITH_NEW_LAVAPIPE").value(), kOrdinary,
                             0);
+}
+
+// Each driver has its bugs, but few in common with another.
+TEST_CASE("Drivers agree with the evaluator on data flow",
+          "[harness][driver][slow][CFGSMITH_NEW_LAVAPIPE]") {
+  constexpr int kTests = 120;
+  const std::vector<TargetInfo> targets =
+      openTargets({lavapipeTarget(), "vulkan:" + optionalSetting("CFGSMITH_NEW_LAVAPIPE").value()},
+                  workerSetup());
+  Oracle oracle(workerSetup(), {}, Seconds(2));
+  Random random(24);
+  int agreed = 0;
+  for (int round = 0; round < kTests;) {
+    const Case source{anyRecipe(random)};
+    // Both get this shape wrong.
+    if (CaseTags::of(source).meets(CaseTags::named({"early-join", "equal-labels"}))) continue;
+    ++round;
+    PreparedCase prepared(source);
+    const Verdict older = oracle.look(targets[0], prepared);
+    const Verdict newer = oracle.look(targets[1], prepared);
+    INFO(describe(source.recipe) << "\n" << older.summary() << "\n" << newer.summary());
+    CHECK((older.passed() || newer.passed()));
+    agreed += older.passed() && newer.passed() ? 1 : 0;
+  }
+  CHECK(agreed > kTests * 3 / 4);
 }
 
 TEST_CASE("Every feature that AmberScript can express passes under Amber",

@@ -47,7 +47,7 @@ ValueId drawScalarAssignment(Composer& composer, const PoolVariable& target, Val
   if (way < 9) return drawCombination(composer, {before, drawOperand(composer, type)});
   // A swap is where the order of phis matters.
   const PoolVariable* const other = composer.pick([&](const PoolVariable& entry) {
-    return entry.id != target.id && isPlainScalar(composer, entry) &&
+    return entry.id != target.id && entry.isOperand && isPlainScalar(composer, entry) &&
            composer.variable(entry).type == type;
   });
   if (other == nullptr) return drawOperand(composer, type);

@@ -81,15 +81,25 @@ ValueId Brancher::fromWord(ValueId word) {
 ValueId Brancher::fromData() {
   const BlockPlan& plan = composer_.plan();
   composer_.use(Feature::ComputedConditions);
-  if (isSwitch()) {
-    const auto ways = static_cast<std::uint32_t>(plan.decisions.size());
-    // A value with no case takes the default.
-    const ValueId index = composer_.random.oneIn(4)
-                              ? drawOperand(composer_, kUint)
-                              : drawIndex(composer_, ways + composer_.random.below(2));
+  const auto ways = static_cast<std::uint32_t>(plan.decisions.size());
+  const auto spaced = [&](ValueId index) {
     return plan.spacing == 1
                ? index
                : compute(composer_, spv::OpIMul, kUint, {index, number(composer_, plan.spacing)});
+  };
+  if (plan.mixesInput) {
+    const ValueId bits =
+        compute(composer_, spv::OpShiftRightLogical, kUint,
+                {inputWord(composer_), number(composer_, composer_.random.below(24))});
+    const ValueId sum =
+        compute(composer_, spv::OpIAdd, kUint, {drawOperand(composer_, kUint), bits});
+    return fromWord(spaced(below(composer_, sum, ways)));
+  }
+  if (isSwitch()) {
+    // A value with no case takes the default.
+    return spaced(composer_.random.oneIn(4)
+                      ? drawOperand(composer_, kUint)
+                      : drawIndex(composer_, ways + composer_.random.below(2)));
   }
   const ValueId earlier = composer_.fromDominator(conditions_);
   if (!composer_.tries(Feature::RelatedConditions, 1) || earlier == kNoValue)

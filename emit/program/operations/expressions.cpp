@@ -56,9 +56,11 @@ ValueId drawScalar(Composer& composer, std::optional<ValueType> wanted) {
   const ValueId inherited = composer.fromDominator(composer.lastAssigned);
   const bool keepsType = !composer.random.oneIn(4) && wanted;
   const PoolVariable* entry = composer.pick([&](const PoolVariable& candidate) {
-    return !keepsType || composer.variable(candidate).type.scalar == wanted->scalar;
+    return candidate.isOperand &&
+           (!keepsType || composer.variable(candidate).type.scalar == wanted->scalar);
   });
-  if (entry == nullptr) entry = composer.pick([](const PoolVariable&) { return true; });
+  if (entry == nullptr)
+    entry = composer.pick([](const PoolVariable& any) { return any.isOperand; });
   if (inherited != kNoValue && composer.tries(Feature::DominatingUses, 3)) return inherited;
   if (composer.random.oneIn(10) || entry == nullptr) return inputWord(composer);
   const ValueType type = composer.variable(*entry).type;
@@ -131,7 +133,10 @@ ValueId drawCondition(Composer& composer) {
 }
 
 ValueId drawIndex(Composer& composer, std::uint32_t bound) {
-  const ValueId word = converted(composer, drawScalar(composer, std::nullopt), kUint);
+  return below(composer, converted(composer, drawScalar(composer, std::nullopt), kUint), bound);
+}
+
+ValueId below(Composer& composer, ValueId word, std::uint32_t bound) {
   if (std::has_single_bit(bound)) return masked(composer, word, bound - 1);
   return compute(composer, spv::OpUMod, kUint, {word, number(composer, bound)});
 }

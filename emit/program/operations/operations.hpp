@@ -50,6 +50,7 @@ ValueId drawExpression(Composer& composer, ValueType type);
 ValueId drawCondition(Composer& composer);
 // A uint below the bound, whatever a compiler makes of the data.
 ValueId drawIndex(Composer& composer, std::uint32_t bound);
+ValueId below(Composer& composer, ValueId word, std::uint32_t bound);
 
 // variables.cpp
 VariableId addVariable(Composer& composer, TestVariable variable, ValueId initialiser = kNoValue);

@@ -39,7 +39,7 @@ struct Family {
 
 constexpr auto kFamilies = std::to_array<Family>({
     {Feature::PrivateVariables, "global", 1, 2, drawNumber},
-    {Feature::SparseVariables, "v", 2, 5, drawInteger},
+    {Feature::SparseVariables, "v", 3, 7, drawInteger},
     {Feature::ManyVariables, "w", 20, 48, drawNumber},
     {Feature::Booleans, "flag", 1, 3, always<kBool>},
     {Feature::Floats, "real", 1, 2, always<kFloat>},
@@ -52,9 +52,13 @@ constexpr auto kFamilies = std::to_array<Family>({
     {Feature::Decorations, "medium", 1, 2, drawNumber},
 });
 
-void addToPool(Composer& composer, VariableId id, std::uint32_t key, bool isRare = false) {
+void addToPool(Composer& composer, VariableId id, std::uint32_t key, bool mayStandAlone = false,
+               bool isRare = false) {
   const std::uint32_t activity = composer.random.pick(std::array{8U, 15U, 15U, 30U});
-  composer.pool.push_back({id, key, isRare ? 3 : activity, isRare || !composer.random.oneIn(4)});
+  // A few variables feed the rest. Were all read all over, none would be dead anywhere.
+  const bool isOperand = composer.random.oneIn(2) || !mayStandAlone;
+  const bool isResult = !composer.random.oneIn(4) || isRare || !isOperand;
+  composer.pool.push_back({id, key, isRare ? 3 : activity, isResult, isOperand});
 }
 
 ValueId drawStart(Composer& composer, const TestVariable& variable, bool fromInput) {
@@ -93,7 +97,7 @@ void addMember(Composer& composer, const Family& family, std::uint32_t ordinal, 
   const bool initialises = mayInitialise && !isUndefined;
   addVariable(composer, std::move(variable), initialises ? first : kNoValue);
   if (!initialises && first != kNoValue) start(composer, id, first);
-  addToPool(composer, id, key, isOneOfMany);
+  addToPool(composer, id, key, ordinal > 0, isOneOfMany);
   composer.use(feature);
 }
 
