@@ -76,8 +76,8 @@ std::optional<Recipe> TestOptions::recipeFor(const Imported& imported, std::uint
   Random random(seed_, index);
   CallGraph shader = imported.seed().shader;
   const FeatureChoice choice(features_);
-  Features features =
-      choice.draw(random, forAmber ? kBeyondAmber : Features(), !shader.calls.empty());
+  Features features = choice.draw(random, forAmber ? kBeyondAmber | kOnlyOnRequest : Features(),
+                                  !shader.calls.empty());
   if (!paths_.empty()) {
     using enum Feature;
     const Features steering{

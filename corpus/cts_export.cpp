@@ -82,7 +82,7 @@ void ExportOptions::check() const {
 
 Recipe ExportOptions::recipeFor(const CallGraph& shader) const {
   Random random(seed, fingerprint(canonical(shader)));
-  const Features drawn = features.draw(random, kBeyondCts, !shader.calls.empty());
+  const Features drawn = features.draw(random, kBeyondCts | kOnlyOnRequest, !shader.calls.empty());
   return Recipe::of(shader, drawn, version, random.next());
 }
 

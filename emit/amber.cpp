@@ -61,6 +61,8 @@ void appendHeader(const Test& test, std::string_view note, std::string& out) {
   if (hasVariables || test.features.has(Feature::Values))
     fmt::format_to(to, "# The bits from {} up hold a running value.\n", kCodeBits);
   if (hasVariables) out += "# The words after the rows hold each invocation's final variables.\n";
+  if (test.invocations > 0 && !test.alwaysEnds)
+    out += "# If it is miscompiled it might never end, so take care on hardware.\n";
   // Amber asks about subgroups in a way that only Vulkan 1.2 allows, if the device has that.
   const unsigned minor = std::max(vulkanMinorFor(versionOf(test.module)),
                                   test.features.has(Feature::SubgroupOperations) ? 2U : 0U);

@@ -10,6 +10,9 @@ inline const Features kBeyondAmber{Feature::Ballots, Feature::Demote, Feature::T
                                    Feature::PointerPhis};
 // The CTS turns on all that a device has, but has no requirement for subgroup arithmetic.
 inline const Features kBeyondCts{Feature::Ballots, Feature::SubgroupOperations};
+// These need more than Vulkan 1.0 and common features, so a script has them only if they are named.
+inline const Features kOnlyOnRequest{Feature::SubgroupOperations, Feature::PointerPhis,
+                                     Feature::DebugInfo};
 inline bool amberCanExpress(const Test& test) {
   return test.features.without(kBeyondAmber) == test.features;
 }

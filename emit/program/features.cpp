@@ -41,7 +41,8 @@ std::vector<std::string> Features::names() const {
 
 Features Features::withImplied() const {
   Features all = bits_ | consistent().bits_;
-  if (all.has(Feature::CountedLoops) || all.has(Feature::MinimalPhis)) all.set(Feature::Phi);
+  if (all.without({Feature::CountedLoops, Feature::MinimalPhis, Feature::PointerPhis}) != all)
+    all.set(Feature::Phi);
   return all;
 }
 

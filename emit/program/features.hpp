@@ -172,6 +172,7 @@ class Features {
   // With what these need turned on, and what cannot go with them turned off.
   [[nodiscard]] Features consistent() const;
 
+  Features operator|(const Features& others) const { return bits_ | others.bits_; }
   bool operator==(const Features&) const = default;
 
  private:

@@ -96,6 +96,13 @@ class Reducer {
     };
     if (without(recipe.features)) return true;
     progress |= without(kDataFlow);
+    // If any phi will do, the position's are the simplest.
+    if (recipe.features.has(Feature::SparseVariables) && allowed_.features().has(Feature::Phi) &&
+        !recipe.features.has(Feature::Phi)) {
+      progress |= attempt([](Case& c) {
+        c.recipe.features = remaining(c.recipe.features | Features{Feature::Phi}, kDataFlow);
+      });
+    }
     // Which kind of variable is in the right places is mostly chance.
     progress |= without(kDataFlow.without({Feature::SparseVariables}), kOtherSeedsForPlainData);
     for (std::size_t index = kFeatures.size(); index-- > 0;)

@@ -42,8 +42,4 @@ class Tool : public Target {
   std::filesystem::path scratch_;
 };
 
-inline Features operator|(const Features& some, const Features& others) {
-  return some.bits() | others.bits();
-}
-
 }  // namespace cfgsmith

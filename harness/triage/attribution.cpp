@@ -97,7 +97,8 @@ std::vector<Variant> counterfactuals(const Finding& failure, std::vector<CaseTag
 
 std::vector<CaseTags> knownTriggers(const std::vector<Group>& groups, const Suspect& suspect) {
   std::vector<CaseTags> triggers;
-  for (const Group* group : lookAlikes(groups, suspect, false))
+  // A bug that was there when the case passed can still make its variants fail.
+  for (const Group* group : lookAlikes(groups, {suspect.finding}, false))
     triggers.push_back(group->trigger.needed);
   return triggers;
 }
@@ -118,8 +119,8 @@ Resolution attribute(Oracle& oracle, const TargetInfo& target, const std::vector
     return {std::move(result), std::move(experiment.otherFaults), experiment.runs};
   };
   Suspect open = suspect;
-  // Any known trigger is taken out first, or reduction could slide into its bug.
   open.passedBefore = false;
+  // Any known trigger is taken out first, or reduction could slide into its bug.
   const std::vector<CaseTags> triggers = knownTriggers(groups, open);
   for (const Variant& variant : counterfactuals(failure, triggers, oracle.stop)) {
     if (experiment(variant.source) != Reaction::Fails) continue;

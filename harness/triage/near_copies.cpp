@@ -151,8 +151,7 @@ std::optional<NearCopy> caseWith(const CaseTags& tags, const Case& reduced, bool
                                  Random& random) {
   constexpr int kGraphs = 32;
   constexpr int kSeeds = 2;
-  const Features wanted =
-      tags.features().bits() | (withFeatures ? reduced.recipe.features.bits() : 0);
+  const Features wanted = tags.features() | (withFeatures ? reduced.recipe.features : Features());
   for (int round = 0; round < kGraphs; ++round) {
     const std::optional<Graph> graph = graphWith(tags.traits(), leastBlocks, admissible, random);
     if (!graph) break;
@@ -160,9 +159,8 @@ std::optional<NearCopy> caseWith(const CaseTags& tags, const Case& reduced, bool
       // Data flow has many bugs of its own, which would pass for this one.
       const Features extra =
           withFeatures ? Features::draw(random, true).without(kDataFlow) : Features();
-      const Case drawn{
-          Recipe::of(*graph, wanted.bits() | extra.bits(), reduced.recipe.version, random.next()),
-          reduced.passes};
+      const Case drawn{Recipe::of(*graph, wanted | extra, reduced.recipe.version, random.next()),
+                       reduced.passes};
       const CaseTags has = CaseTags::of(drawn);
       if (tags.within(has)) return NearCopy{drawn, has};
     }

@@ -188,6 +188,8 @@ class TriggerFinder {
   // A bug may need only enough of something. Then small cases with its tags pass, while large ones
   // fail without them.
   void dropTagsIfSizeSuffices() {
+    // If a known bug is of that kind, large cases fail anyway.
+    if (std::ranges::any_of(search_.known, &CaseTags::empty)) return;
     BlockId blocks = 0;
     for (const Graph& function : reduced_.recipe.functions) blocks += function.size();
     const CaseTags rest = needed_ - CaseTags(needed_.traits());

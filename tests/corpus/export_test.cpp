@@ -38,10 +38,10 @@ CallGraph randomCallGraph(Random& random) {
 TEST_CASE("By default an export has every feature that the CTS runs, and all of it loads",
           "[corpus]") {
   const ScratchFolder folder;
-  REQUIRE(shell(folder, kPool + "150 > pool.jsonl && cfgsmith corpus export pool.jsonl --out o")
+  REQUIRE(shell(folder, kPool + "400 > pool.jsonl && cfgsmith corpus export pool.jsonl --out o")
               .status == 0);
   const auto lines = exportedLinesOf(readFile(folder / "o/index.txt"));
-  CHECK(lines.size() == 150);
+  CHECK(lines.size() == 400);
   std::string featureLines;
   for (const auto& [name, line] : lines) {
     INFO(line);
@@ -63,7 +63,7 @@ TEST_CASE("By default an export has every feature that the CTS runs, and all of 
     CHECK_FALSE(malformation(assemble(script.substr(start, script.find("END") - start), {})));
     featureLines += firstLine(script.substr(script.find("# Features:")));
   }
-  for (const std::string& feature : Features(~kBeyondCts.bits()).names())
+  for (const std::string& feature : Features(~(kBeyondCts | kOnlyOnRequest).bits()).names())
     CHECK(RE2::PartialMatch(featureLines, " " + feature + "[,.]"));
 }
 

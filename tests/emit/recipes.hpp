@@ -26,7 +26,7 @@ inline Recipe dataFlowRecipe(Random& random, const Features& more = {}) {
     const Features features = Features::draw(random, false);
     const Graph graph = clearlyValidGraph(random.between(5, 24), random);
     if (features.has(Feature::SparseVariables) && terminates(graph))
-      return Recipe::of(graph, features.bits() | more.bits(), {random.below(7)}, random.next());
+      return Recipe::of(graph, features | more, {random.below(7)}, random.next());
   }
 }
 

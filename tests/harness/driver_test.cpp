@@ -70,7 +70,7 @@ TEST_CASE("Drivers agree with the evaluator on data flow",
 
 TEST_CASE("Every feature that AmberScript can express passes under Amber",
           "[harness][driver][CFGSMITH_AMBER]") {
-  requireEveryFeaturePasses("amber:" + optionalSetting("CFGSMITH_AMBER").value(), kWithoutLoops, 3);
+  requireEveryFeaturePasses("amber:" + optionalSetting("CFGSMITH_AMBER").value(), kWithoutLoops, 5);
 }
 
 TEST_CASE("A driver that only pretends to have a device is never judged by its results",

@@ -70,7 +70,7 @@ TEST_CASE("A fault that needs features on one block is reduced without losing th
       for (BlockId id = 0; id < function.graph.size(); ++id) {
         const BlockPlan& plan = function.plans[id];
         if (function.bodies[id].uses.has(Feature::Rotation) && plan.control == 1 &&
-            plan.decider == Decider::Constant)
+            function.graph[id].isHeader() && plan.decider == Decider::Constant)
           return true;
       }
     }
