@@ -47,8 +47,10 @@ else()
   set(spirv_tools SPIRV-Tools)
 endif()
 
-cfgsmith_layer(support PUBLIC fmt::fmt nlohmann_json::nlohmann_json absl::flat_hash_map
-  absl::flat_hash_set absl::strings PRIVATE Boost::headers PkgConfig::re2 PkgConfig::xxhash)
+cfgsmith_layer(support EXCEPT preloaded PUBLIC fmt::fmt nlohmann_json::nlohmann_json
+  absl::flat_hash_map absl::flat_hash_set absl::strings
+  PRIVATE Boost::headers PkgConfig::re2 PkgConfig::xxhash)
+include(cmake/fork_loop.cmake)
 cfgsmith_layer(model PUBLIC cfgsmith_support PRIVATE PkgConfig::xxhash)
 cfgsmith_layer(solver PUBLIC cfgsmith_model PRIVATE PkgConfig::z3)
 cfgsmith_layer(alloy PUBLIC cfgsmith_solver PRIVATE pugixml::pugixml)

@@ -77,6 +77,11 @@ struct Ends {
 
 }  // namespace
 
+ProcessEnd ProcessEnd::of(int waitStatus) {
+  return {WIFEXITED(waitStatus) ? WEXITSTATUS(waitStatus) : 0,
+          WIFSIGNALED(waitStatus) ? WTERMSIG(waitStatus) : 0};
+}
+
 class Process::Running {
  public:
   Running(const std::filesystem::path& program, const std::vector<std::string>& arguments,
@@ -137,9 +142,7 @@ class Process::Running {
   ProcessEnd finish(const Deadline& deadline) {
     ProcessEnd end;
     if (await([&] { return exited_; }, deadline)) {
-      const int status = child_->native_exit_code();
-      end.exitCode = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
-      end.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+      end = ProcessEnd::of(child_->native_exit_code());
     } else {
       (isOverMemory() ? end.outOfMemory : end.timedOut) = true;
     }

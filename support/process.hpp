@@ -17,6 +17,7 @@ struct ProcessEnd {
   bool outOfMemory = false;
   std::string output;  // Its standard output and error, as an OutputLog keeps them.
 
+  static ProcessEnd of(int waitStatus);
   [[nodiscard]] bool succeeded() const {
     return exitCode == 0 && signal == 0 && !timedOut && !outOfMemory;
   }

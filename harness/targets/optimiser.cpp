@@ -15,7 +15,9 @@ std::string wordAfterLast(std::string_view lead, const std::string& text) {
 
 class Optimiser : public Tool {
  public:
-  explicit Optimiser(const TargetOptions& options) : Tool(options, "spirv-opt") {}
+  explicit Optimiser(const TargetOptions& options) : Tool(options, "spirv-opt") {
+    server.emplace(program());
+  }
 
  private:
   [[nodiscard]] Description describe() const override {

@@ -51,10 +51,16 @@ std::string Tool::fileWith(std::string_view name, std::string_view contents) con
   return path;
 }
 
-Outcome Tool::step(const Stage& stage, const std::vector<std::string>& command) {
-  announce(stage);
+ProcessEnd Tool::runToEnd(const std::vector<std::string>& command) {
+  if (auto end = server ? server->run(command) : std::nullopt) return *end;
   ProcessEnd end = Process(command, Process::Group::Parents).finish({});
   endOwnDescendants();
+  return end;
+}
+
+Outcome Tool::step(const Stage& stage, const std::vector<std::string>& command) {
+  announce(stage);
+  ProcessEnd end = runToEnd(command);
   // The scratch folder differs from run to run, and is gone by the time anyone reads this.
   absl::StrReplaceAll({{scratch_.string() + "/", ""}}, &end.output);
   lastExitCode = end.exitCode;

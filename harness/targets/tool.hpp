@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/targets/target.hpp"
-#include "support/process.hpp"
+#include "support/fork_server.hpp"
 
 namespace cfgsmith {
 
@@ -36,8 +36,12 @@ class Tool : public Target {
   static bool lacksReconvergence(const Outcome& outcome);
 
   int lastExitCode = 0;
+  // For a tool that runs only its own program, which leaves nothing running.
+  std::optional<ForkServer> server;
 
  private:
+  ProcessEnd runToEnd(const std::vector<std::string>& command);
+
   std::string program_;
   std::filesystem::path scratch_;
 };
