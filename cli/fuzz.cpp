@@ -112,10 +112,11 @@ class Fuzz : public Subcommand {
     parseShard();
     parseQuery();
     if (!known_.empty()) campaign_.knownIssues = KnownIssues(known_);
-    if (!features_.empty())
-      campaign_.cases.features = features_[0] == "none"
-                                     ? Features()
-                                     : Features::named(commaSeparated(features_)).consistent();
+    if (!features_.empty()) {
+      const Features named =
+          features_[0] == "none" ? Features() : Features::named(commaSeparated(features_));
+      campaign_.cases.features = named | named.consistent();
+    }
     campaign_.timeLimit = limits_.time();
     campaign_.workers = limits_.workerSetup();
     for (const std::string& name : targets_) campaign_.askedFor.push_back(normalisedTarget(name));

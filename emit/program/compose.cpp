@@ -28,7 +28,18 @@ constexpr auto kEffects = std::to_array<Effect>({
     {Feature::HelperInvocations, 35, drawHelperTest},
 });
 
-void addStatements(Composer& composer) {
+// The blocks that only work a loop: headers, continue targets, and forks that head nothing.
+std::vector<bool> loopControlIn(const Graph& graph) {
+  std::vector<bool> controls(graph.size());
+  for (BlockId id = 0; id < graph.size(); ++id) {
+    const Block& block = graph[id];
+    if (block.kind == Kind::Loop) controls[id] = controls[block.continueTarget] = true;
+    if (block.kind == Kind::Plain && block.succ.size() > 1) controls[id] = true;
+  }
+  return controls;
+}
+
+void addStatements(Composer& composer, bool controlsLoop) {
   struct Statement {
     std::uint64_t rank;
     std::uint32_t key;
@@ -42,7 +53,14 @@ void addStatements(Composer& composer) {
     Random random = composer.streamFor(key);
     if (random.percent(percent)) statements.push_back({random.next(), key, effect, target});
   };
-  for (const PoolVariable& entry : composer.pool) offer(entry.key, entry.activity, nullptr, entry);
+  for (const PoolVariable& entry : composer.pool) {
+    // Source programs do their work in the other blocks, and so do the variables that stand alone.
+    offer(entry.key,
+          entry.isOperand ? entry.activity
+          : controlsLoop  ? entry.activity / 4
+                          : 2 * entry.activity,
+          nullptr, entry);
+  }
   for (const Effect& effect : kEffects) {
     if (composer.has(effect.feature))
       offer(static_cast<std::uint32_t>(effect.feature), effect.percent, &effect, {});
@@ -67,13 +85,14 @@ void composeFunction(Composer& composer) {
   Counters counters(composer);
   describeFunction(composer);
   Brancher brancher(composer, counters);
+  const std::vector<bool> controlsLoop = loopControlIn(graph);
   // Dominators come first, so that a block can use their values.
   for (const BlockId id : completed(composer.dominators->order, graph.size())) {
     composer.enterBlock(id);
     markSource(composer, 0);
     counters.startBlock();
     tracer.startBlock();
-    addStatements(composer);
+    addStatements(composer, controlsLoop[id]);
     tracer.recordAndCall();
     if (graph[id].succ.empty() && composer.plan().ending != Ending::Unreachable)
       storeResults(composer);

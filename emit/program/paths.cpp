@@ -1,6 +1,7 @@
 // Chooses each invocation's path: together they take every edge that can be taken, and go round
 // loops no, one and many times.
 #include "emit/program/evaluator.hpp"
+#include "emit/program/lost_edges.hpp"
 
 namespace cfgsmith {
 namespace {
@@ -102,23 +103,11 @@ class Planner {
     });
   }
 
-  // The branches on data that were reached, and never took one of their edges.
-  [[nodiscard]] std::vector<std::pair<std::size_t, BlockId>> oneSidedBranches(
-      bool evenUnreached) const {
-    std::vector<std::pair<std::size_t, BlockId>> branches;
-    for (std::size_t index = 0; index < maps_.size(); ++index) {
-      const Function& function = program_.functions[index];
-      for (BlockId id = 0; id < function.graph.size(); ++id) {
-        const BlockPlan& plan = function.plans[id];
-        if (plan.decider != Decider::Computed || plan.gated || function.bodies[id].isCorrelated)
-          continue;
-        const auto& times = maps_[index].timesTaken[id];
-        const auto untaken = static_cast<std::size_t>(std::ranges::count(times, 0U));
-        if (untaken > 0 && (untaken < times.size() || evenUnreached))
-          branches.emplace_back(index, id);
-      }
-    }
-    return branches;
+  [[nodiscard]] std::vector<Adjacency> timesTaken() const {
+    std::vector<Adjacency> times;
+    times.reserve(maps_.size());
+    for (const Map& map : maps_) times.push_back(map.timesTaken);
+    return times;
   }
 
   Words decisions;  // Of the last walk, by position.
@@ -259,20 +248,17 @@ void walkAll(const Recipe& recipe, const std::vector<Route>& given, Program& pro
   }
 }
 
-// A one-sided branch first gets the input mixed into its data, and failing that a gate. Each opens
-// the way to more branches. The last round gates all that are still out of reach.
+// Each round opens the way to more branches.
 void walkAndMend(const Recipe& recipe, Program& program) {
   constexpr int kRounds = 4;
   for (int round = 1;; ++round) {
     Planner planner(program, recipe.seed);
     walkAll(recipe, {}, program, planner);
-    const auto branches = planner.oneSidedBranches(round == kRounds);
-    if (branches.empty() || round > kRounds) return;
-    for (const auto& [function, block] : branches) {
-      BlockPlan& plan = program.functions[function].plans[block];
-      plan.gated = std::exchange(plan.mixesInput, true) || round == kRounds;
-      plan.silent &= !plan.gated;
-    }
+    if (round > kRounds || !program.uses.has(Feature::ComputedConditions)) return;
+    const std::vector<Adjacency> times = planner.timesTaken();
+    if ((round == kRounds || !mendOneSidedBranches(program, times)) &&
+        !gateWaysToLostEdges(program, times))
+      return;
     compose(recipe, program);
   }
 }

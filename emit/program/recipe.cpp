@@ -41,7 +41,11 @@ SpirvVersion versionAllowing(const std::vector<Graph>& functions, SpirvVersion a
 // Data flow in a huge graph could use up the ids that a module may have.
 Features suitedTo(const Features& features, std::size_t blocks) {
   constexpr std::size_t kMostBlocksWithData = 10'000;
-  return features.consistent().without(blocks > kMostBlocksWithData ? kDataFlow : Features());
+  constexpr std::size_t kMostBlocksWithManyVariables = 1000;
+  return features.consistent()
+      .without(blocks > kMostBlocksWithData ? kDataFlow : Features())
+      .without(blocks > kMostBlocksWithManyVariables ? Features{Feature::ManyVariables}
+                                                     : Features());
 }
 
 }  // namespace

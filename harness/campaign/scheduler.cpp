@@ -6,11 +6,14 @@
 namespace cfgsmith {
 namespace {
 
-std::vector<std::string> drawPasses(Random& random) {
+std::vector<std::string> drawPasses(const Features& features, Random& random) {
   const auto steps = optimiserSteps();
   if (random.oneIn(3)) return {std::string(steps[random.oneIn(3) ? 1 : 0])};
   std::vector<std::string> passes(random.between(1, 8));
   for (std::string& pass : passes) pass = random.pick(steps.subspan(2));
+  // Most passes can do nothing with variables that are still in memory.
+  if (features.has(Feature::SparseVariables) && random.oneIn(2))
+    passes.insert(passes.begin(), "--ssa-rewrite");
   return passes;
 }
 
@@ -25,12 +28,18 @@ Scheduled testOf(const CallGraph& seed, const SchedulerOptions& options, Random&
   if (random.oneIn(2))
     features.set(Feature::Phi, features.has(Feature::Phi) || features == Features());
   if (!seed.calls.empty()) features.set(Feature::Calls);
-  if (options.features) features = features.bits() & options.features->bits();
+  if (options.features) {
+    features = features.bits() & options.features->bits();
+    // Otherwise a rare feature would stay rare, though it was asked for by name.
+    const std::vector<std::string> names = options.features->names();
+    if (!names.empty() && !random.oneIn(4))
+      features = features | Features::named({random.pick(names)});
+  }
   // Hardware only compiles a loop with no guard, but that is the kind that gets unrolled.
   if (options.forHardware && !random.oneIn(4)) features.set(Feature::LoopGuards);
   const SpirvVersion version{random.oneIn(2) ? 0 : random.below(kNewestSpirv.minor + 1)};
-  return describeCase({Recipe::of(seed, features, version, random.next()), drawPasses(random)},
-                      true);
+  return describeCase(
+      {Recipe::of(seed, features, version, random.next()), drawPasses(features, random)}, true);
 }
 
 Scheduled inSourceOrder(Scheduled test) {

@@ -119,6 +119,44 @@ TEST_CASE("With branches on data, the paths still take nearly every edge", "[emi
   CHECK(gated * 100 <= onData * 40);
 }
 
+TEST_CASE("Nested branches on data do not hide what lies inside them", "[emit]") {
+  constexpr BlockId kDepth = 30;
+  Graph graph{0, std::vector<Block>(2 * kDepth + 1)};
+  for (BlockId level = 0; level < kDepth; ++level) {
+    const BlockId merge = 2 * kDepth - level;
+    graph[level] = {Kind::Selection, {level + 1, merge}, merge};
+    graph[merge - 1].succ = {merge};
+  }
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    const Program program = makeProgram(Recipe::of(
+        graph, {seed % 2 == 0 ? Feature::ComputedConditions : Feature::RelatedConditions}, {},
+        seed));
+    std::set<std::pair<BlockId, std::uint32_t>> taken;
+    Evaluator evaluator(program);
+    evaluator.onFork = [&](const Fork& fork) { taken.emplace(fork.block, fork.slot); };
+    for (std::uint32_t invocation = 0; invocation < program.invocations(); ++invocation)
+      evaluator.run(invocation);
+    CHECK(taken.size() >= 2 * kDepth * 8 / 10);
+  }
+}
+
+TEST_CASE("Many returns or functions keep a test within SPIR-V's and Amber's limits",
+          "[emit][slow]") {
+  constexpr BlockId kCases = 9980;
+  Graph wide{0, std::vector<Block>(kCases + 2)};
+  wide[0] = {Kind::Switch, {}, kCases + 1};
+  for (BlockId id = 1; id <= kCases; ++id) wide[0].succ.push_back(id);
+  const Features everything = kDataFlow.without({Feature::OutParameters});
+  CHECK(makeTest(makeProgram(Recipe::of(wide, everything, {}, 3))).module[3] < 4'194'303);
+
+  CallGraph shader = CallGraph::of(graphOf("e:"));
+  for (std::uint32_t callee = 1; callee < 900; ++callee) {
+    shader.functions.push_back(graphOf("e:"));
+    shader.calls.push_back({0, 0, callee});
+  }
+  CHECK(makeProgram(Recipe::of(shader, kDataFlow, {}, 0)).cells.size() < 500);
+}
+
 TEST_CASE("A counted loop may go to hardware only with a guard", "[emit]") {
   int counted = 0;
   for (std::uint64_t seed = 0; seed < 20; ++seed) {

@@ -28,7 +28,8 @@ Induction drawInduction(Composer& composer, bool testsAtLatch, bool mayRunLong) 
   }
   form.bound =
       random.pick(std::array{Bound::Constant, Bound::Constant, Bound::Input, Bound::Outer});
-  form.trips = random.oneIn(8) && mayRunLong ? random.between(5, 40) : random.below(5);
+  form.trips = random.oneIn(8) && mayRunLong ? random.between(5, 40) : random.between(1, 4);
+  if (random.oneIn(16)) form.trips = 0;
   if (form.bound != Bound::Constant) form.trips = kVariableTrips - 1;
   const bool is32Bit = form.type == kUint || form.type == kInt;
   if (form.bound == Bound::Constant && is32Bit && composer.tries(Feature::SpecConstants, 3))

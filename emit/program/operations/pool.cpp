@@ -170,8 +170,12 @@ void drawVariables(Composer& composer) {
 
 void storeResults(Composer& composer) {
   const std::uint32_t index = composer.functionIndex;
+  // A real shader may have hundreds of functions, so the later ones share their cells.
+  constexpr std::uint32_t kFunctionsWithOwnCells = 4;
+  const std::string owner = index == 0                       ? ""
+                            : index < kFunctionsWithOwnCells ? fmt::format("f{}.", index)
+                                                             : "a later function's ";
   const auto storeAs = [&](const std::string& name, ValueId word) {
-    const std::string owner = index == 0 ? "" : fmt::format("f{}.", index);
     store(composer, cellPointer(composer, composer.cellsNamed(owner + name)), word);
   };
   for (const PoolVariable& entry : composer.pool) {
