@@ -115,7 +115,7 @@ inline constexpr auto kFeatures = std::to_array<FeatureInfo>({
     {"spec-operations", 8, false},
     {"debug-lines", 6, true},
     {"loop-guards", 10, false},
-    {"sparse-variables", 50, true},
+    {"sparse-variables", 42, true},
     {"minimal-phis", 40, true},
     {"many-variables", 3, true},
     {"computed-conditions", 45, false},

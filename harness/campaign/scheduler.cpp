@@ -22,11 +22,22 @@ Scheduled describeCase(Case testCase, bool isTest) {
   return {std::move(testCase), isTest, tags};
 }
 
-Scheduled testOf(const CallGraph& seed, const SchedulerOptions& options, Random& random) {
+Features drawFeatures(bool isFromFrontEnd, Random& random) {
+  // Compilers see a front end's bare shapes every day, so what is left to go wrong needs data.
+  while (isFromFrontEnd) {
+    const Features features = Features::draw(random, false);
+    if (features.has(Feature::SparseVariables)) return features.without({Feature::AnyBlockOrder});
+  }
   // A plain test now and then keeps findings that need no feature easy to see.
   Features features = random.oneIn(6) ? Features{} : Features::draw(random, false);
   if (random.oneIn(2))
     features.set(Feature::Phi, features.has(Feature::Phi) || features == Features());
+  return features;
+}
+
+Scheduled testOf(const CallGraph& seed, bool isFromFrontEnd, const SchedulerOptions& options,
+                 Random& random) {
+  Features features = drawFeatures(isFromFrontEnd, random);
   if (!seed.calls.empty()) features.set(Feature::Calls);
   if (options.features) {
     features = features.bits() & options.features->bits();
@@ -40,13 +51,6 @@ Scheduled testOf(const CallGraph& seed, const SchedulerOptions& options, Random&
   const SpirvVersion version{random.oneIn(2) ? 0 : random.below(kNewestSpirv.minor + 1)};
   return describeCase(
       {Recipe::of(seed, features, version, random.next()), drawPasses(features, random)}, true);
-}
-
-Scheduled inSourceOrder(Scheduled test) {
-  Features& features = test.testCase.recipe.features;
-  if (!features.has(Feature::AnyBlockOrder)) return test;
-  features.set(Feature::AnyBlockOrder, false);
-  return describeCase(std::move(test.testCase), true);
 }
 
 std::optional<SpirvVersion> versionAsked(const SchedulerOptions& options) {
@@ -79,8 +83,8 @@ Scheduled chooseTest(const Offer& offer, const SchedulerOptions& options,
       return chosen ? std::move(*chosen) : skeletonOf(std::move(graph), options, random);
     }
     const bool isFromFrontEnd = drawn.isFromFrontEnd;
-    Scheduled candidate = testOf(canonical(shaderOf(std::move(drawn), options)), options, random);
-    if (isFromFrontEnd) candidate = inSourceOrder(std::move(candidate));
+    Scheduled candidate =
+        testOf(canonical(shaderOf(std::move(drawn), options)), isFromFrontEnd, options, random);
     const double priority = priorityOf(candidate.tags, state);
     totalPriority += priority;
     if (random.fraction() * totalPriority <= priority) chosen = std::move(candidate);
@@ -106,7 +110,7 @@ Scheduled schedule(const SchedulerOptions& options, const GraphSupply& graphs,
   Candidate only = offer.draw();
   if (offer.isFixed && options.forCompilers &&
       clearlyValid(only.functions[0], versionAsked(options).value_or(SpirvVersion())))
-    return testOf(shaderOf(std::move(only), options), options, random);
+    return testOf(shaderOf(std::move(only), options), false, options, random);
   return skeletonOf(std::move(only.functions[0]), options, random);
 }
 

@@ -39,7 +39,7 @@ struct Family {
 
 constexpr auto kFamilies = std::to_array<Family>({
     {Feature::PrivateVariables, "global", 1, 2, drawNumber},
-    {Feature::SparseVariables, "v", 3, 7, drawInteger},
+    {Feature::SparseVariables, "v", 3, 10, drawInteger},
     {Feature::ManyVariables, "w", 20, 48, drawNumber},
     {Feature::Booleans, "flag", 1, 3, always<kBool>},
     {Feature::Floats, "real", 1, 2, always<kFloat>},
