@@ -9,6 +9,8 @@ namespace {
 
 using DebugInstruction = NonSemanticShaderDebugInfo100Instructions;
 
+constexpr std::uint32_t kLastLine = 9;
+
 Id textId(FunctionWriter& writer, const std::string& text) {
   return writer.shared.once("text " + text, [&] {
     const Id id = writer.module.fresh();
@@ -28,7 +30,11 @@ class DebugWriter {
     return module_.compute(spv::OpExtInst, voidType(), withSet(instruction, operands));
   }
 
-  Id source() { return global(NonSemanticShaderDebugInfo100DebugSource, {fileName(writer_)}); }
+  // Without a text, spirv-val 2026.4 crashes in place of reporting any error on such a line.
+  Id source() {
+    const Id text = textId(writer_, std::string(kLastLine, '\n'));
+    return global(NonSemanticShaderDebugInfo100DebugSource, {fileName(writer_), text});
+  }
   Id emptyExpression() { return global(NonSemanticShaderDebugInfo100DebugExpression, {}); }
 
   Id function() {
@@ -147,7 +153,7 @@ void markSource(Composer& composer, std::uint32_t place) {
     Random random(composer.sometimes(feature, 1)->next(), place);
     if (random.oneIn(3)) continue;
     composer.use(feature);
-    composer.add({kind, {}, {}, random.oneIn(8) ? 0 : 2 + composer.block % 8});
+    composer.add({kind, {}, {}, random.oneIn(8) ? 0 : 2 + composer.block % (kLastLine - 1)});
   }
 }
 
