@@ -9,7 +9,8 @@
 
 namespace cfgsmith {
 
-enum class Audience : std::uint8_t { Validators, Compilers };
+// Plain tests are for compilers too, but get no front end's graph, as those are large.
+enum class Audience : std::uint8_t { Compilers, PlainTests, Validators };
 
 struct Candidate {
   std::vector<Graph> functions;       // One graph, unless it is a corpus's shader with callees.

@@ -22,6 +22,21 @@ Scheduled describeCase(Case testCase, bool isTest) {
   return {std::move(testCase), isTest, tags};
 }
 
+// Plain tests run and reduce in half the time, and a bug that they show would spoil the others too.
+// So a campaign opens with them, and for longer if they find something. A user who names graphs or
+// features gets those at once.
+bool isOpening(const SchedulerOptions& options, const CampaignState& state,
+               std::uint64_t position) {
+  // A stall of the machine must not change what a seed gives.
+  const auto isFirm = [](const auto& entry) {
+    return entry.second.finding.fault.circumstance == Fault::Circumstance::None;
+  };
+  const bool hasFound = std::ranges::any_of(state.suspects, isFirm) ||
+                        std::ranges::any_of(state.groups, &Group::isNew);
+  return position < (hasFound ? 160 : 32) && options.corpus.empty() && !options.query &&
+         !options.features;
+}
+
 Features drawFeatures(bool isFromFrontEnd, Random& random) {
   // Compilers see a front end's bare shapes every day, so what is left to go wrong needs data.
   while (isFromFrontEnd) {
@@ -35,9 +50,8 @@ Features drawFeatures(bool isFromFrontEnd, Random& random) {
   return features;
 }
 
-Scheduled testOf(const CallGraph& seed, bool isFromFrontEnd, const SchedulerOptions& options,
+Scheduled testOf(const CallGraph& seed, Features features, const SchedulerOptions& options,
                  Random& random) {
-  Features features = drawFeatures(isFromFrontEnd, random);
   if (!seed.calls.empty()) features.set(Feature::Calls);
   if (options.features) {
     features = features.bits() & options.features->bits();
@@ -68,7 +82,7 @@ CallGraph shaderOf(Candidate candidate, const SchedulerOptions& options) {
   return shader;
 }
 
-Scheduled chooseTest(const Offer& offer, const SchedulerOptions& options,
+Scheduled chooseTest(const Offer& offer, const Features& unwanted, const SchedulerOptions& options,
                      const CampaignState& state, Random& random) {
   constexpr int kCandidates = 8;
   std::optional<Scheduled> chosen;
@@ -82,9 +96,9 @@ Scheduled chooseTest(const Offer& offer, const SchedulerOptions& options,
       if (tries < 8 * kCandidates) continue;
       return chosen ? std::move(*chosen) : skeletonOf(std::move(graph), options, random);
     }
-    const bool isFromFrontEnd = drawn.isFromFrontEnd;
+    const Features features = drawFeatures(drawn.isFromFrontEnd, random).without(unwanted);
     Scheduled candidate =
-        testOf(canonical(shaderOf(std::move(drawn), options)), isFromFrontEnd, options, random);
+        testOf(canonical(shaderOf(std::move(drawn), options)), features, options, random);
     const double priority = priorityOf(candidate.tags, state);
     totalPriority += priority;
     if (random.fraction() * totalPriority <= priority) chosen = std::move(candidate);
@@ -104,13 +118,15 @@ Scheduled schedule(const SchedulerOptions& options, const GraphSupply& graphs,
   const bool isTest =
       options.forCompilers &&
       (!options.forValidators || (position < kEvenCases ? position % 2 == 0 : random.oneIn(12)));
-  const Offer offer =
-      graphs.offer(index, isTest ? Audience::Compilers : Audience::Validators, random);
-  if (isTest && !offer.isFixed) return chooseTest(offer, options, state, random);
+  const bool opens = isOpening(options, state, position);
+  const Audience compilers = opens ? Audience::PlainTests : Audience::Compilers;
+  const Offer offer = graphs.offer(index, isTest ? compilers : Audience::Validators, random);
+  if (isTest && !offer.isFixed)
+    return chooseTest(offer, opens ? kDataFlow : Features(), options, state, random);
   Candidate only = offer.draw();
   if (offer.isFixed && options.forCompilers &&
       clearlyValid(only.functions[0], versionAsked(options).value_or(SpirvVersion())))
-    return testOf(shaderOf(std::move(only), options), false, options, random);
+    return testOf(shaderOf(std::move(only), options), drawFeatures(false, random), options, random);
   return skeletonOf(std::move(only.functions[0]), options, random);
 }
 

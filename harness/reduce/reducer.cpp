@@ -181,7 +181,10 @@ class Reducer {
 
   void shrinkPaths() {
     const std::vector<Route> planned = makeProgram(best_.recipe).routes;
-    if (planned.empty() || !attempt([&](Case& c) { c.recipe.routes = planned; })) return;
+    // A fault in compiling needs no more than the shortest path.
+    if (planned.empty() || attempt([&](Case& c) { c.recipe.routes = {{{}, planned[0].input}}; }))
+      return;
+    if (!attempt([&](Case& c) { c.recipe.routes = planned; })) return;
     shrinkList([](Case & c) -> auto& { return c.recipe.routes; });
     for (std::size_t invocation = 0; invocation < best_.recipe.routes.size(); ++invocation) {
       shrinkList([&](Case & c) -> auto& { return c.recipe.routes[invocation].choices; });
