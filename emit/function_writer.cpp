@@ -20,7 +20,7 @@ spv::StorageClass storageOf(Home home) {
 FunctionWriter::FunctionWriter(ModuleWriter& writer, std::uint32_t function)
     : shared(writer),
       module(writer.module),
-      program(writer.program),
+      program(*writer.program),
       index(function),
       function_(program.functions[function]),
       phis_(program, function),
@@ -60,20 +60,24 @@ Id FunctionWriter::minimum(Id left, Id right) {
 }
 
 Id FunctionWriter::loadInput(ValueId place, std::uint32_t offset) {
+  offset += shared.part.input;
   Id word = place == kNoValue ? module.number(offset) : (*this)[place];
   if (place != kNoValue && offset != 0)
     word = compute(spv::OpIAdd, kUint, {word, module.number(offset)});
   return compute(spv::OpLoad, kUint, {shared.inputElement(word)});
 }
 
-// A callee takes a position, x and the row's last position, and returns the first two.
+// A callee takes a position, x and the row's last position, and returns the first two. In a hashed
+// test the third is the hash, which it returns too.
 void FunctionWriter::begin() {
   const Id id = shared.firstFunction + index;
-  Operands signature{index == 0 ? module.type(spv::OpTypeVoid) : typeOf(kPair)};
+  Operands signature{program.isHashed() ? typeOf(index == 0 ? kUint : kTriple)
+                     : index == 0       ? module.type(spv::OpTypeVoid)
+                                        : typeOf(kPair)};
   if (index > 0) signature.resize(4, typeOf(kUint));
   if (function_.outParameter)
     signature.push_back(module.pointerTo(spv::StorageClassFunction, typeOf(kUint)));
-  module.name(id, nameOfFunction(index));
+  module.name(id, program.isHashed() && index == 0 ? "test" : nameOfFunction(index));
   perform(spv::OpFunction, {signature[0], id, index == 0 ? 0 : function_.control,
                             module.constant(spv::OpTypeFunction, 0, signature)});
   for (const Id type : std::span(signature).subspan(1))

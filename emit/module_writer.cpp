@@ -12,13 +12,12 @@ constexpr SpirvVersion kFirstListingAllGlobals{4};
 
 }  // namespace
 
-ModuleWriter::ModuleWriter(const Program& source)
-    : program(source),
-      module(source.version),
-      firstFunction(module.fresh(static_cast<std::uint32_t>(source.functions.size()))),
+ModuleWriter::ModuleWriter(const Program& first)
+    : module(first.version),
+      program(&first),
+      firstFunction(module.fresh(static_cast<std::uint32_t>(first.functions.size()))),
       glsl(import("GLSL.std.450")),
-      ids(source.operations.size()),
-      bufferStorage_(source.version >= kFirstWithStorageBuffer ? spv::StorageClassStorageBuffer
+      bufferStorage_(first.version >= kFirstWithStorageBuffer ? spv::StorageClassStorageBuffer
                                                                : spv::StorageClassUniform) {
   module.add(SpirvBuilder::Preamble, spv::OpMemoryModel,
              {spv::AddressingModelLogical, spv::MemoryModelGLSL450});
@@ -34,12 +33,52 @@ ModuleWriter::ModuleWriter(const Program& source)
   trace_ = resource(bufferStorage_, block, "trace", 1);
 }
 
-Words ModuleWriter::write(const Program& program) {
-  ModuleWriter writer(program);
-  for (std::uint32_t index = 0; index < program.functions.size(); ++index)
-    FunctionWriter::write(writer, index);
-  writer.declareEntryPoint();
+Words ModuleWriter::write(std::span<const Program> programs) {
+  ModuleWriter writer(programs[0]);
+  if (programs[0].isHashed()) {
+    writer.declareEntryPoint(writer.writePack(programs));
+  } else {
+    writer.writeFunctions();
+    writer.declareEntryPoint(writer.firstFunction);
+  }
   return writer.module.finish();
+}
+
+void ModuleWriter::writeFunctions() {
+  ids.assign(program->operations.size(), 0);
+  for (std::uint32_t index = 0; index < program->functions.size(); ++index)
+    FunctionWriter::write(*this, index);
+}
+
+// Returns the entry point, which stores each program's hash in its part of the trace.
+Id ModuleWriter::writePack(std::span<const Program> programs) {
+  std::vector<std::pair<Id, std::uint32_t>> calls;
+  for (const Program& member : programs) {
+    program = &member;
+    if (!calls.empty())
+      firstFunction = module.fresh(static_cast<std::uint32_t>(member.functions.size()));
+    writeFunctions();
+    calls.emplace_back(firstFunction, part.trace);
+    part.input += member.inputWords();
+    part.trace += member.traceWords();
+    part.specialization += static_cast<std::uint32_t>(member.specialization.size());
+  }
+  const Id nothing = module.type(spv::OpTypeVoid);
+  const Id main =
+      module.compute(spv::OpFunction, nothing, {0, module.type(spv::OpTypeFunction, {nothing})});
+  module.name(main, "main");
+  module.add(SpirvBuilder::Code, spv::OpLabel, {module.fresh()});
+  const Id invocation = globalInvocation();
+  for (const auto& [function, row] : calls) {
+    const Id hash = module.compute(spv::OpFunctionCall, module.uintType(), {function});
+    const Id word =
+        row == 0 ? invocation
+                 : module.compute(spv::OpIAdd, module.uintType(), {invocation, module.number(row)});
+    module.add(SpirvBuilder::Code, spv::OpStore, {traceElement(word), hash});
+  }
+  module.add(SpirvBuilder::Code, spv::OpReturn);
+  module.add(SpirvBuilder::Code, spv::OpFunctionEnd);
+  return main;
 }
 
 Id ModuleWriter::typeOf(ValueType type) {
@@ -79,7 +118,7 @@ Id ModuleWriter::variable(spv::StorageClass storage, Id type, std::string_view n
                           Id initialiser) {
   const Id id = module.variable(storage, type, name, initialiser);
   if (storage == spv::StorageClassInput || storage == spv::StorageClassOutput ||
-      (storage != spv::StorageClassFunction && program.version >= kFirstListingAllGlobals))
+      (storage != spv::StorageClassFunction && program->version >= kFirstListingAllGlobals))
     interface_.push_back(id);
   return id;
 }
@@ -92,26 +131,42 @@ Id ModuleWriter::resource(spv::StorageClass storage, Id type, std::string_view n
   return id;
 }
 
+Id ModuleWriter::builtIn(spv::StorageClass storage, spv::BuiltIn which, ValueType type,
+                         const char* name) {
+  return once(name, [&] {
+    const Id id = variable(storage, typeOf(type), name);
+    module.decorate(id, spv::DecorationBuiltIn, which);
+    return id;
+  });
+}
+
+Id ModuleWriter::globalInvocation() {
+  const Id source = builtIn(spv::StorageClassInput, spv::BuiltInGlobalInvocationId, kTriple,
+                            "gl_GlobalInvocationID");
+  const Id all = module.compute(spv::OpLoad, typeOf(kTriple), {source});
+  return module.compute(spv::OpCompositeExtract, module.uintType(), {all, 0});
+}
+
 Id ModuleWriter::element(Id buffer, Id index) {
   return module.compute(spv::OpAccessChain, elementPointer_, {buffer, module.number(0), index});
 }
 
-void ModuleWriter::declareEntryPoint() {
+void ModuleWriter::declareEntryPoint(Id main) {
   constexpr std::array kModels{spv::ExecutionModelGLCompute, spv::ExecutionModelVertex,
                                spv::ExecutionModelFragment};
-  const Features& features = program.features;
+  const Features& features = program->features;
   const ShaderStage stage = features.stage();
   module.add(SpirvBuilder::Preamble, spv::OpEntryPoint,
-             {kModels[static_cast<std::size_t>(stage)], firstFunction}, "main", interface_);
+             {kModels[static_cast<std::size_t>(stage)], main}, "main", interface_);
   const auto addMode = [&](Operands mode) {
-    mode.insert(mode.begin(), firstFunction);
+    mode.insert(mode.begin(), main);
     module.add(SpirvBuilder::Modes, spv::OpExecutionMode, mode);
   };
   if (stage == ShaderStage::Fragment) addMode({spv::ExecutionModeOriginUpperLeft});
   if (stage == ShaderStage::Compute)
-    addMode({spv::ExecutionModeLocalSize, program.workgroupSize, 1, 1});
+    addMode({spv::ExecutionModeLocalSize, program->workgroupSize, 1, 1});
   if (features.has(Feature::PointerPhis)) enable(spv::CapabilityVariablePointersStorageBuffer);
-  if (features.has(Feature::Terminate) && program.version < kNewestSpirv)
+  if (features.has(Feature::Terminate) && program->version < kNewestSpirv)
     extend("SPV_KHR_terminate_invocation");
   if (!features.has(Feature::Ballots)) return;
   extend("SPV_KHR_maximal_reconvergence");

@@ -32,17 +32,23 @@ void findUnreadStarts(Program& program) {
 // Fills in the expected result. Returns, by invocation, the bits of the blocks that it never
 // visits.
 Words runAll(const Program& program, Test& test) {
-  test.expected.assign(program.cellOffset(program.cells.size()) + test.stageOutputs(), test.filler);
+  test.expected.assign(program.traceWords() + test.stageOutputs(), test.filler);
   const auto output = std::ranges::find(program.variables, Home::Output, &TestVariable::home);
   Words absences;
   Evaluator evaluator(program);
+  std::uint32_t steps = 0;
   evaluator.onStep = [&](const Step& step) {
+    ++steps;
     if (step.recorded) test.expected[step.position] = step.word;
     absences.back() &= ~(1U << absenceBit(program.functions[step.function].firstCode + step.block));
   };
   for (std::uint32_t invocation = 0; invocation < test.invocations; ++invocation) {
     absences.push_back(~0U);
     evaluator.run(invocation);
+    if (program.isHashed()) {
+      test.expected[invocation] = evaluator.result;
+      test.longestPath = std::max(test.longestPath, std::exchange(steps, 0));
+    }
     for (std::size_t cell = 0; cell < program.cells.size(); ++cell) {
       const std::uint32_t column = program.cells[cell].isShared ? 0 : invocation;
       test.expected[program.cellOffset(cell) + column] += evaluator.cells[cell] - test.filler;
@@ -54,6 +60,31 @@ Words runAll(const Program& program, Test& test) {
         evaluator.killed || evaluator.demoted ? 0 : colour.word();
   }
   return absences;
+}
+
+Test withoutModule(const Program& program) {
+  Test test{{},
+            program.features,
+            program.invocations(),
+            program.workgroupSize,
+            program.stride,
+            program.specialization,
+            program.decisions,
+            program.filler};
+  Words absences = runAll(program, test);
+  const auto append = [&](const Words& words, std::uint32_t end) {
+    test.input.insert(test.input.end(), words.begin(), words.end());
+    test.input.resize(end);
+  };
+  Words inputs;
+  for (const Route& route : program.routes) inputs.push_back(route.input);
+  append(program.uniforms, program.inputOffset());
+  append(inputs, program.absenceOffset());
+  append(absences, program.tangleOffset());
+  test.input.insert(test.input.end(), program.tangles.begin(), program.tangles.end());
+  test.alwaysEnds = std::ranges::all_of(program.functions, alwaysEnds);
+  for (const Function& function : program.functions) test.nesting += worstNesting(function.graph);
+  return test;
 }
 
 }  // namespace
@@ -81,29 +112,19 @@ Program makeProgram(const Recipe& recipe) {
   return program;
 }
 
-Test makeTest(const Program& program) {
-  Test test{ModuleWriter::write(program),
-            program.features,
-            program.invocations(),
-            program.workgroupSize,
-            program.stride,
-            program.specialization,
-            program.decisions,
-            program.filler};
-  Words absences = runAll(program, test);
-  const auto append = [&](const Words& words, std::uint32_t end) {
-    test.input.insert(test.input.end(), words.begin(), words.end());
-    test.input.resize(end);
-  };
-  Words inputs;
-  for (const Route& route : program.routes) inputs.push_back(route.input);
-  append(program.uniforms, program.inputOffset());
-  append(inputs, program.absenceOffset());
-  append(absences, program.tangleOffset());
-  test.input.insert(test.input.end(), program.tangles.begin(), program.tangles.end());
-  test.alwaysEnds = std::ranges::all_of(program.functions, alwaysEnds);
-  for (const Function& function : program.functions) test.nesting += worstNesting(function.graph);
-  return test;
+Test makeTest(std::span<const Program> programs) {
+  Test pack = withoutModule(programs[0]);
+  for (const Program& program : programs.subspan(1)) {
+    const Test test = withoutModule(program);
+    for (const auto words : {&Test::specialization, &Test::input, &Test::expected})
+      (pack.*words).insert((pack.*words).end(), (test.*words).begin(), (test.*words).end());
+    pack.features = pack.features | test.features;
+    pack.nesting = std::max(pack.nesting, test.nesting);
+    pack.alwaysEnds &= test.alwaysEnds;
+    pack.longestPath += test.longestPath;
+  }
+  pack.module = ModuleWriter::write(programs);
+  return pack;
 }
 
 }  // namespace cfgsmith

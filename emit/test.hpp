@@ -8,7 +8,9 @@
 namespace cfgsmith {
 
 Program makeProgram(const Recipe& recipe);
-Test makeTest(const Program& program);
+// Several make a pack. Each must be hashed, and all must have one version and as many invocations.
+Test makeTest(std::span<const Program> programs);
+inline Test makeTest(const Program& program) { return makeTest({&program, 1}); }
 
 // The first point at which a trace differs from the expected one.
 struct Divergence {

@@ -26,6 +26,8 @@ struct Test {
   std::uint32_t nesting = 0;
   // Whether it ends even when a miscompiled branch takes it off its path.
   bool alwaysEnds = false;
+  // In blocks, if it is hashed. Otherwise the stride tells.
+  std::uint32_t longestPath = 0;
 
   [[nodiscard]] ShaderStage stage() const { return features.stage(); }
   // The word that each invocation leaves at location 0, or 0 if it is discarded.

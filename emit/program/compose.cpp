@@ -94,8 +94,10 @@ void composeFunction(Composer& composer) {
     tracer.startBlock();
     addStatements(composer, controlsLoop[id]);
     tracer.recordAndCall();
-    if (graph[id].succ.empty() && composer.plan().ending != Ending::Unreachable)
+    if (graph[id].succ.empty() && composer.plan().ending != Ending::Unreachable) {
       storeResults(composer);
+      tracer.leave();
+    }
     drawDemotion(composer);
     counters.endBlock();
     if (composer.plan().decider != Decider::None) brancher.decide(tracer.recordedAt());

@@ -30,14 +30,20 @@ std::optional<Divergence> firstDivergence(const Program& program, const Test& te
   if (test.invocations > 0) {
     evaluate(program, result.invocation, [&](const Step& step) {
       result.expectedBlocks.emplace_back(step.function, step.block);
-      if (step.recorded)
+      if (step.recorded || program.isHashed())
         result.expectedPath.push_back(labelOf(step.function, step.block, step.iterations));
     });
+  }
+  if (inRows && program.isHashed()) {
+    result.sentence = fmt::format(
+        "invocation {} gave the hash {}, not {}, so it left its path or computed a wrong value",
+        result.invocation, actual[index], test.expected[index]);
+    return result;
   }
   const std::uint32_t departure = inRows ? index % test.stride : test.stride;
   const auto row =
       std::span(actual).subspan(std::size_t{result.invocation} * test.stride, test.stride);
-  for (std::uint32_t step = 0; step < row.size() && row[step] != test.filler; ++step) {
+  for (std::uint32_t step = 0; !program.isHashed() && step < row.size() && row[step] != test.filler; ++step) {
     const auto block = blockWithCode(program, row[step]);
     if (block) result.actualBlocks.push_back(*block);
     result.actualPath.push_back(step < departure ? result.expectedPath[step]

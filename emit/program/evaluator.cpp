@@ -30,7 +30,7 @@ void Evaluator::run(std::uint32_t index, std::uint32_t inputWord) {
   demoted = killed = false;
   loops_.clear();
   iterations_.clear();
-  call(0);
+  result = call(0).word();
 }
 
 void Evaluator::execute(const std::vector<ValueId>& operations) {
@@ -100,6 +100,12 @@ void Evaluator::visit(std::uint32_t at, std::optional<std::uint32_t> word) {
 }
 
 std::uint32_t Evaluator::decision(std::uint32_t at, ValueId data) {
+  if (program.isHashed()) {
+    const BlockPlan& plan = program.functions[function_].plans[block_];
+    const std::uint32_t bits = plan.decisionBits();
+    if (at + bits > kDecisionBits) return 0;
+    if (!decide) return (program.decisions[invocation] >> at & ((1U << bits) - 1)) * plan.spacing;
+  }
   if (!decide) return program.decisions[at];
   return decide(function_, block_, at,
                 data == kNoValue ? std::nullopt : std::optional(slotFor(data)));

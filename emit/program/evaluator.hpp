@@ -72,6 +72,7 @@ class Evaluator {
   Words cells;
   std::array<std::uint32_t, kImageRows> texels{};
   std::array<std::uint32_t, 3> arguments{};  // Of the call being made.
+  std::uint32_t result = 0;                  // A hashed test's hash.
   bool demoted = false;
   bool killed = false;
 

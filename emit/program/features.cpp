@@ -24,8 +24,8 @@ Features Features::named(const std::vector<std::string>& names) {
 Features Features::draw(Random& random, bool portableOnly) {
   Bits bits;
   for (std::size_t index = 0; index < bits.size(); ++index) {
-    bits[index] =
-        random.percent(kFeatures[index].percent) && (kFeatures[index].portable || !portableOnly);
+    const auto [name, percent, portable] = kFeatures[index];
+    bits[index] = percent > 0 && random.percent(percent) && (portable || !portableOnly);
   }
   const Features drawn = bits;
   return drawn.without(drawn.has(Feature::SparseVariables) ? Features() : kDataFlow).consistent();
@@ -87,6 +87,7 @@ Features Features::consistent() const {
   if (result.has(Vertex)) result.set(SubgroupOperations, false);
   if (result.has(Barriers)) result.set(Values);
   if (has(Phi)) result.set(BufferState, false);
+  if (result.meets(kNeedsOwnPipeline)) result.set(HashedPath, false);
   return result;
 }
 

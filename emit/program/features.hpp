@@ -45,7 +45,7 @@ enum class Feature : std::uint8_t {
   SpecOperations,
   DebugLines,
   LoopGuards,
-  // Those from here on are the data flow, and each needs this one.
+  // Those from here to Images are the data flow, and each needs this one.
   SparseVariables,
   MinimalPhis,
   ManyVariables,
@@ -70,6 +70,8 @@ enum class Feature : std::uint8_t {
   Atomics,
   Aliasing,
   Images,
+  // It is never drawn: a campaign gives it to the tests that it packs.
+  HashedPath,
 };
 
 enum class ShaderStage : std::uint8_t { Compute, Vertex, Fragment };
@@ -139,6 +141,7 @@ inline constexpr auto kFeatures = std::to_array<FeatureInfo>({
     {"atomics", 7, true},
     {"aliasing", 10, true},
     {"images", 4, false},
+    {"hashed-path", 0, false},
 });
 
 class Features {
@@ -164,6 +167,7 @@ class Features {
   [[nodiscard]] const Bits& bits() const { return bits_; }
   [[nodiscard]] std::vector<std::string> names() const;
 
+  [[nodiscard]] bool meets(const Features& others) const { return (bits_ & others.bits_).any(); }
   [[nodiscard]] Features without(const Features& others) const { return bits_ & ~others.bits_; }
   // With all that these bring into a module.
   [[nodiscard]] Features withImplied() const;
@@ -180,8 +184,17 @@ class Features {
 };
 
 // `sparse-variables`, and all that need it.
-inline const Features kDataFlow(~Features::Bits()
-                                << static_cast<std::size_t>(Feature::SparseVariables));
+inline const Features kDataFlow =
+    Features(~Features::Bits() << static_cast<std::size_t>(Feature::SparseVariables))
+        .without({Feature::HashedPath});
+
+// Those that need a whole entry point or pipeline, and so cannot go with `hashed-path`.
+inline const Features kNeedsOwnPipeline{
+    Feature::BufferState, Feature::Workgroups,  Feature::Lockstep,     Feature::Barriers,
+    Feature::Ballots,     Feature::Fragment,    Feature::Kill,         Feature::Terminate,
+    Feature::Demote,      Feature::Vertex,      Feature::StageOutputs, Feature::Derivatives,
+    Feature::HelperInvocations, Feature::SubgroupOperations, Feature::PointerPhis,
+    Feature::DebugInfo,   Feature::Images};
 
 // What `--features` asks for: `portable` or `any` for a random mix, `none`, or a list.
 class FeatureChoice {

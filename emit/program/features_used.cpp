@@ -10,7 +10,7 @@ const Features kWholeTest{Feature::BufferState,   Feature::Values,      Feature:
                           Feature::AnyBlockOrder, Feature::Workgroups,  Feature::Lockstep,
                           Feature::Barriers,      Feature::Ballots,     Feature::Fragment,
                           Feature::Vertex,        Feature::Derivatives, Feature::SparseVariables,
-                          Feature::Undef};
+                          Feature::Undef,         Feature::HashedPath};
 
 // Whether the block has each of the features that no operation stands for.
 auto featuresOfBlock(const Block& block, const BlockPlan& plan) {

@@ -186,8 +186,10 @@ Program outline(const Recipe& recipe) {
         .run(calls,
              next < recipe.functions.size() && std::ranges::count(calls, next, &Call::callee) == 0);
   }
-  // All nines, so that it stands out from the blocks' codes.
-  for (program.filler = 99; program.filler < nextCode;) program.filler = program.filler * 10 + 9;
+  // All nines, so that it stands out from the blocks' codes. Hashed tests store no codes, and
+  // those of a pack must agree on it.
+  for (program.filler = 99; program.filler < nextCode && !program.isHashed();)
+    program.filler = program.filler * 10 + 9;
   return program;
 }
 

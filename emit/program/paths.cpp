@@ -70,7 +70,7 @@ class Planner {
     lingers_ = random_.oneIn(2);
     aiming_ = given == nullptr && aim();
     evaluator_.run(0, input);
-    decisions.resize(evaluator_.position);
+    decisions.resize(program_.isHashed() ? 1 : evaluator_.position);
     return made_;
   }
 
@@ -119,8 +119,16 @@ class Planner {
     const BlockPlan& plan = program_.functions[function].plans[block];
     const std::uint32_t slot =
         plan.isSteerable() ? made_.emplace_back(choose(function, block)) : *dataSlot;
+    const std::uint32_t word = slot == dataSlot ? plan.freeWord() : plan.decisions[slot];
+    if (program_.isHashed()) {
+      std::uint32_t rank = 0;
+      while (rank * plan.spacing != word) ++rank;
+      decisions.resize(1);
+      decisions[0] |= rank << position;
+      return word;
+    }
     decisions.resize(position);
-    return decisions.emplace_back(slot == dataSlot ? plan.freeWord() : plan.decisions[slot]);
+    return decisions.emplace_back(word);
   }
 
   // In a caller, the way to the goal leads to a call of a function from which there is one.
@@ -227,6 +235,7 @@ void walkAll(const Recipe& recipe, const std::vector<Route>& given, Program& pro
   std::vector<Words> rows;
   const auto enough = [&] {
     if (!given.empty()) return rows.size() == given.size();
+    if (program.isHashed()) return rows.size() == kInvocations;
     return rows.size() >= fewest && rows.size() % program.workgroupSize == 0 &&
            (rows.size() >= kMostInvocations || rows.size() * program.stride > kMostWords ||
             planner.covered());
@@ -242,6 +251,7 @@ void walkAll(const Recipe& recipe, const std::vector<Route>& given, Program& pro
     rows.push_back(planner.decisions);
     program.stride = std::max(program.stride, static_cast<std::uint32_t>(rows.back().size()) + 1);
   }
+  if (program.isHashed()) program.stride = 1;
   program.decisions.assign(program.rowWords(), 0);
   for (std::size_t row = 0; row < rows.size(); ++row) {
     std::ranges::copy(rows[row], &program.decisions[row * program.stride]);

@@ -4,6 +4,9 @@
 // invocation's position in the trace, reads its decision from the same position, and moves on. The
 // position stops at the row's last word, and the decision 0 leads towards a return whatever the
 // data is, so even a miscompiled test stays in bounds and ends.
+//
+// With `hashed-path` a row is one word, and blocks touch neither buffer. The position counts bits:
+// each branch shifts its decision out of the one word, and each block mixes its code into the other.
 #pragma once
 
 #include "emit/program/operation.hpp"
@@ -55,6 +58,11 @@ struct BlockPlan {
   [[nodiscard]] bool isSteerable() const { return readsDecision() && decider != Decider::Counted; }
   [[nodiscard]] std::uint32_t freeWord() const {
     return static_cast<std::uint32_t>(decisions.size()) * spacing;
+  }
+  // What a hashed test spends on its decision, which it holds without the spacing.
+  [[nodiscard]] std::uint32_t decisionBits() const {
+    if (!readsDecision()) return 0;
+    return static_cast<std::uint32_t>(std::bit_width((decisions.size() - (gated ? 0 : 1)) | 1));
   }
 };
 
@@ -115,12 +123,15 @@ struct Program {
   [[nodiscard]] std::uint32_t invocations() const {
     return static_cast<std::uint32_t>(routes.size());
   }
+  [[nodiscard]] bool isHashed() const { return features.has(Feature::HashedPath); }
   // A test that is only compiled still has buffers.
   [[nodiscard]] std::uint32_t columns() const { return std::max(invocations(), 1U); }
   [[nodiscard]] std::uint32_t rowWords() const { return columns() * stride; }
   [[nodiscard]] std::uint32_t cellOffset(std::size_t cell) const {
     return rowWords() + static_cast<std::uint32_t>(cell) * columns();
   }
+
+  [[nodiscard]] std::uint32_t traceWords() const { return cellOffset(cells.size()); }
 
   // After the rows, the input has the uniforms, and then whichever of these it needs: each
   // invocation's input word, the blocks that it never visits, and each ballot's invocations.
@@ -133,10 +144,15 @@ struct Program {
   [[nodiscard]] std::uint32_t tangleOffset() const {
     return absenceOffset() + (uses.has(Feature::SubgroupOperations) ? columns() : 0);
   }
+  [[nodiscard]] std::uint32_t inputWords() const {
+    return tangleOffset() + static_cast<std::uint32_t>(tangles.size());
+  }
 };
 
 // A trace word is a block's code, with the low bits of what the block shows above it.
 inline constexpr std::uint32_t kCodeBits = 20;
+// Of a hashed test's row of decisions. Beyond them every decision is 0.
+inline constexpr std::uint32_t kDecisionBits = 32;
 // A 64-bit selector is the decision shifted across the middle of the word pair.
 inline constexpr std::uint32_t kWideShift = 31;
 // The block's bit in the word of those that an invocation never visits.

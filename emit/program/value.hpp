@@ -34,6 +34,7 @@ inline constexpr ValueType kFloat{Scalar::Float};
 inline constexpr ValueType kShort{Scalar::Short};
 inline constexpr ValueType kLong{Scalar::Long};
 inline constexpr ValueType kPair{Scalar::Uint, Form::Vector, 2};
+inline constexpr ValueType kTriple{Scalar::Uint, Form::Vector, 3};
 inline constexpr ValueType kStruct{Scalar::Uint, Form::Struct, 4};
 inline constexpr ValueType kPointer{Scalar::Uint, Form::Pointer};
 

@@ -13,7 +13,7 @@ Dispatch dispatchOf(const Test& test) {
           .specialization = test.specialization,
           .input = test.input,
           .output = Words(test.traceWords(), test.filler),
-          .longestPath = test.stride,
+          .longestPath = std::max(test.stride, test.longestPath),
           .imageRows = test.features.has(Feature::Images) ? kImageRows : 0,
           .stageOutputs = test.stageOutputs() > 0};
 }

@@ -46,7 +46,7 @@ std::optional<Words> dropStore(Program program, Random& random) {
   });
   if (!site) return std::nullopt;
   std::erase(program.functions[site->function].bodies[site->block].operations, site->value);
-  return ModuleWriter::write(program);
+  return ModuleWriter::write({&program, 1});
 }
 
 // To the start of the block that dominates its own, such as the one before a loop.
@@ -62,7 +62,7 @@ std::optional<Words> hoistLoad(Program program, Random& random) {
   std::erase(function.bodies[site->block].operations, site->value);
   std::vector<ValueId>& operations = function.bodies[above].operations;
   operations.insert(operations.begin(), site->value);
-  return ModuleWriter::write(program);
+  return ModuleWriter::write({&program, 1});
 }
 
 // An integer counter starts one step on.
@@ -87,11 +87,11 @@ std::optional<Words> skipTrip(Program program, Random& random) {
       start.literal =
           truncated(start.literal + (step.subject == spv::OpIAdd ? size : -size), step.type.scalar);
   }
-  return ModuleWriter::write(program);
+  return ModuleWriter::write({&program, 1});
 }
 
 std::optional<Words> swapPhiOperands(const Program& program, Random& random) {
-  Words module = ModuleWriter::write(program);
+  Words module = ModuleWriter::write({&program, 1});
   std::vector<std::size_t> places;
   for (const auto& [op, operands] : instructionsOf(module)) {
     if (op == spv::OpPhi && operands.size() >= 6 && operands[2] != operands[4])
@@ -215,7 +215,7 @@ TEST_CASE("No wrong value takes a test out of bounds, or round a loop for ever",
         });
       }
     }
-    test.module = ModuleWriter::write(program);
+    test.module = ModuleWriter::write({&program, 1});
     for (std::size_t at = program.inputOffset(); at < program.absenceOffset(); ++at)
       test.input[at] = static_cast<std::uint32_t>(random.next());
     const Verdict verdict = verdictOfInterpreter(test);

@@ -17,7 +17,19 @@ inline Recipe anyRecipe(Random& random, bool portable = false) {
     features =
         features.without(staged.bits() & Features::Bits(random.oneIn(2) ? ~0ULL : random.next()));
   }
+  if (features.has(Feature::HashedPath) && random.oneIn(3))
+    features = features.without(kNeedsOwnPipeline);
   return Recipe::of(graph, features, {random.below(7)}, random.next());
+}
+
+// As a campaign draws those that it packs.
+inline Recipe hashedRecipe(Random& random, SpirvVersion version = {}) {
+  while (true) {
+    const Features features = Features::draw(random, false).without(kNeedsOwnPipeline);
+    const Graph graph = clearlyValidGraph(random.between(5, 24), random);
+    if (terminates(graph))
+      return Recipe::of(graph, features | Features{Feature::HashedPath}, version, random.next());
+  }
 }
 
 // As a campaign draws them, when it has data flow and the graph can return.

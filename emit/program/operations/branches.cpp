@@ -12,6 +12,26 @@ constexpr OperationKind kDecision{
       return writer.loadInput(operation.inputs[0], 0);
     }};
 
+// The same in a hashed test: the lowest bits of what is left of the row. The subject is their mask,
+// and the literal the spacing.
+constexpr OperationKind kDecisionInBits{
+    kDecision.evaluate, [](const Operation& operation, FunctionWriter& writer) {
+      const Id rank =
+          writer.compute(spv::OpBitwiseAnd, kUint,
+                         {writer[operation.inputs[0]], writer.module.number(operation.subject)});
+      const auto spacing = static_cast<std::uint32_t>(operation.literal);
+      return spacing == 1
+                 ? rank
+                 : writer.compute(spv::OpIMul, kUint, {rank, writer.module.number(spacing)});
+    }};
+
+ValueId decisionAt(Composer& composer, ValueId position, ValueId data = kNoValue) {
+  const BlockPlan& plan = composer.plan();
+  if (!composer.program.isHashed()) return composer.add({&kDecision, kUint, {position, data}});
+  return composer.add(
+      {&kDecisionInBits, kUint, {position, data}, (1U << plan.decisionBits()) - 1, plan.spacing});
+}
+
 constexpr OperationKind kUniform{[](const Operation& operation, Evaluator& evaluator) {
                                    return Datum{evaluator.program.uniforms[operation.subject]};
                                  },
@@ -36,7 +56,7 @@ void Brancher::decide(ValueId position) {
   composer_.random = composer_.streamFor(key);
   ValueId operand = kNoValue;
   if (plan.decider == Decider::Steered) {
-    operand = fromWord(composer_.add({&kDecision, kUint, {position}}));
+    operand = fromWord(decisionAt(composer_, position));
   } else if (plan.isFixed()) {
     operand = fromWord(fixedWord());
   } else {
@@ -124,7 +144,7 @@ ValueId Brancher::relatedTo(ValueId earlier) {
 
 ValueId Brancher::gated(ValueId data, ValueId position) {
   const BlockPlan& plan = composer_.plan();
-  const ValueId word = composer_.add({&kDecision, kUint, {position, data}});
+  const ValueId word = decisionAt(composer_, position, data);
   if (plan.decider == Decider::Counted) {
     composer_.use(Feature::LoopGuards);
     return compute(composer_, plan.fixedSlot == 0 ? spv::OpLogicalOr : spv::OpLogicalAnd, kBool,

@@ -50,7 +50,8 @@ constexpr OperationKind kSpecConstant{
     [](const Operation& operation, FunctionWriter& writer) {
       const Id id = writer.module.global(spv::OpSpecConstant, writer.typeOf(kUint),
                                          {static_cast<std::uint32_t>(operation.literal)});
-      writer.module.decorate(id, spv::DecorationSpecId, operation.subject);
+      writer.module.decorate(id, spv::DecorationSpecId,
+ writer.shared.part.specialization + operation.subject);
       return id;
     },
     Role::Constant};

@@ -176,6 +176,7 @@ void storeResults(Composer& composer) {
                             : index < kFunctionsWithOwnCells ? fmt::format("f{}.", index)
                                                              : "a later function's ";
   const auto storeAs = [&](const std::string& name, ValueId word) {
+    if (composer.program.isHashed()) return composer.shown.push_back(word);
     store(composer, cellPointer(composer, composer.cellsNamed(owner + name)), word);
   };
   for (const PoolVariable& entry : composer.pool) {

@@ -9,18 +9,9 @@ namespace {
 
 constexpr ValueType kVec4{Scalar::Float, Form::Vector, 4};
 
-Id builtIn(FunctionWriter& writer, spv::StorageClass storage, spv::BuiltIn which, ValueType type,
-           const char* name) {
-  return writer.shared.once(name, [&] {
-    const Id id = writer.shared.variable(storage, writer.typeOf(type), name);
-    writer.module.decorate(id, spv::DecorationBuiltIn, which);
-    return id;
-  });
-}
-
 Id loadBuiltIn(FunctionWriter& writer, spv::BuiltIn which, ValueType type, const char* name) {
   return writer.compute(spv::OpLoad, type,
-                        {builtIn(writer, spv::StorageClassInput, which, type, name)});
+                        {writer.shared.builtIn(spv::StorageClassInput, which, type, name)});
 }
 
 Id fragCoord(FunctionWriter& writer, std::uint32_t axis) {
@@ -42,11 +33,7 @@ constexpr OperationKind kInvocation{
             spv::OpBitcast, kUint,
             {loadBuiltIn(writer, spv::BuiltInVertexIndex, kInt, "gl_VertexIndex")});
       }
-      if (stage == ShaderStage::Compute) {
-        const Id all = loadBuiltIn(writer, spv::BuiltInGlobalInvocationId,
-                                   {Scalar::Uint, Form::Vector, 3}, "gl_GlobalInvocationID");
-        return writer.compute(spv::OpCompositeExtract, kUint, {all, 0});
-      }
+      if (stage == ShaderStage::Compute) return writer.shared.globalInvocation();
       // A helper invocation may lie past the last pixel.
       const Id column = writer.compute(spv::OpConvertFToU, kUint, {fragCoord(writer, 0)});
       return writer.minimum(column, writer.module.number(writer.program.columns() - 1));
@@ -70,11 +57,11 @@ constexpr OperationKind kPlacePoint{
       const Id one = floatConstant(writer, 1);
       constexpr auto kOutput = spv::StorageClassOutput;
       writer.perform(spv::OpStore,
-                     {builtIn(writer, kOutput, spv::BuiltInPosition, kVec4, "gl_Position"),
+                     {writer.shared.builtIn(kOutput, spv::BuiltInPosition, kVec4, "gl_Position"),
                       writer.compute(spv::OpCompositeConstruct, kVec4, {x, zero, zero, one})});
       return writer.perform(
           spv::OpStore,
-          {builtIn(writer, kOutput, spv::BuiltInPointSize, kFloat, "gl_PointSize"), one});
+          {writer.shared.builtIn(kOutput, spv::BuiltInPointSize, kFloat, "gl_PointSize"), one});
     }};
 
 void enableDemotion(FunctionWriter& writer) {

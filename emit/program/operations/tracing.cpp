@@ -47,6 +47,24 @@ constexpr OperationKind kRecord{
       return writer.minimum(next, writer[last]);
     }};
 
+// A hashed test's position is, to the evaluator, how many bits it has used, and to the shader, the
+// bits that are left.
+constexpr OperationKind kAllBits{doesNothing,
+                                 [](const Operation& operation, FunctionWriter& writer) {
+                                   return writer.loadInput(operation.inputs[0], 0);
+                                 }};
+
+// The subject is how many.
+constexpr OperationKind kDropBits{
+    [](const Operation& operation, Evaluator& evaluator) {
+      return Datum{evaluator[operation.inputs[0]].word() + operation.subject};
+    },
+    [](const Operation& operation, FunctionWriter& writer) {
+      return writer.compute(spv::OpShiftRightLogical, kUint,
+                            {writer[operation.inputs[0]], writer.module.number(operation.subject)});
+    }};
+
+// A visit that stores nothing.
 constexpr OperationKind kPassSilently{[](const Operation& operation, Evaluator& evaluator) {
                                         evaluator.visit(evaluator[operation.inputs[0]].word(),
                                                         std::nullopt);
@@ -94,22 +112,30 @@ ValueId parameter(Composer& composer, std::uint32_t index) {
 
 Tracer::Tracer(Composer& composer)
     : composer_(composer),
-      hasValues_(composer.has(Feature::Values) || composer.program.functions.size() > 1),
-      position_(static_cast<VariableId>(composer.program.variables.size())) {
+      hasValues_(composer.has(Feature::Values) || composer.program.functions.size() > 1) {
   const bool isEntryPoint = composer.functionIndex == 0;
   const ValueId x = isEntryPoint ? invocationIndex(composer) : parameter(composer, 1);
-  const ValueId first =
-      isEntryPoint ? composer.add({&kRowStart, kUint, {x}}) : parameter(composer, 0);
-  lastPosition_ = isEntryPoint ? composer.add({&kRowEnd, kUint, {first}}) : parameter(composer, 2);
+  const bool isHashed = composer.program.isHashed();
+  const ValueId first = isEntryPoint ? composer.add({isHashed ? &kAllBits : &kRowStart, kUint, {x}})
+                                     : parameter(composer, 0);
+  if (isHashed) {
+    hash_ = isEntryPoint ? number(composer, 1) : parameter(composer, 2);
+  } else {
+    lastPosition_ =
+        isEntryPoint ? composer.add({&kRowEnd, kUint, {first}}) : parameter(composer, 2);
+  }
   const Home home = composer.has(Feature::Phi)                           ? Home::DensePhis
                     : composer.has(Feature::BufferState) && isEntryPoint ? Home::Cell
                                                                          : Home::Local;
   const auto add = [&](const char* name, ValueId value) {
     TestVariable variable{name, kUint, home};
     if (home == Home::Cell) variable.address = cellPointer(composer, composer.cellsNamed(name));
-    write(composer, addVariable(composer, std::move(variable)), value);
+    const VariableId id = addVariable(composer, std::move(variable));
+    write(composer, id, value);
+    return id;
   };
-  add("position", first);
+  if (isHashed) hashVariable_ = add("hash", hash_);
+  position_ = add("position", first);
   if (!hasValues_) return;
   add("x", x);
   add("y", number(composer, 7));
@@ -129,6 +155,7 @@ Tracer::Tracer(Composer& composer)
 
 void Tracer::startBlock() {
   composer_.position = read(composer_, position_);
+  if (hash_ != kNoValue) hash_ = read(composer_, hashVariable_);
   if (hasValues_) updateValues();
 }
 
@@ -174,14 +201,45 @@ void Tracer::updateValues() {
   }
 }
 
+// The factor is odd, so no earlier word is ever lost.
+void Tracer::mixIn(ValueId word) {
+  constexpr std::uint32_t kFactor = 0x01000193;
+  const ValueId scaled = compute(composer_, spv::OpIMul, kUint, {hash_, number(composer_, kFactor)});
+  hash_ = compute(composer_, spv::OpIAdd, kUint, {scaled, word});
+}
+
 void Tracer::record() {
   ValueId shown = x_;
-  for (const ValueId word : composer_.shown)
+  const auto show = [&](ValueId word) {
     shown = shown == kNoValue ? word : compute(composer_, spv::OpIAdd, kUint, {shown, word});
+  };
+  std::ranges::for_each(composer_.shown, show);
   composer_.shown.clear();
   recordedAt_ = composer_.position;
-  composer_.position =
-      composer_.add({&kRecord, kUint, {recordedAt_, shown, lastPosition_}, composer_.code()});
+  if (hash_ == kNoValue) {
+    composer_.position =
+        composer_.add({&kRecord, kUint, {recordedAt_, shown, lastPosition_}, composer_.code()});
+    return;
+  }
+  composer_.add({&kPassSilently, {}, {recordedAt_}});
+  show(number(composer_, composer_.code() + 1));
+  mixIn(shown);
+}
+
+void Tracer::call(std::uint32_t callee) {
+  const bool isHashed = hash_ != kNoValue;
+  Operation call{&kCall,
+                 isHashed ? kTriple : kPair,
+                 {composer_.position, x_, isHashed ? hash_ : lastPosition_},
+                 callee};
+  if (const auto passed = variableNamed(composer_, kPassed)) {
+    call.inputs[3] = composer_.program.variables[*passed].address;
+    call.literal = *passed;
+  }
+  const ValueId result = composer_.add(call);
+  composer_.position = extract(composer_, result, 0);
+  write(composer_, position_ + 1, x_ = extract(composer_, result, 1));
+  if (isHashed) hash_ = extract(composer_, result, 2);
 }
 
 void Tracer::recordAndCall() {
@@ -190,24 +248,29 @@ void Tracer::recordAndCall() {
     composer_.use(Feature::SilentBlocks);
     composer_.shown.clear();
     composer_.add({&kPassSilently, {}, {composer_.position}});
-  } else {
-    record();
-    for (const std::uint32_t callee : plan.callees) {
-      Operation call{&kCall, kPair, {composer_.position, x_, lastPosition_}, callee};
-      if (const auto passed = variableNamed(composer_, kPassed)) {
-        call.inputs[3] = composer_.program.variables[*passed].address;
-        call.literal = *passed;
-      }
-      const ValueId result = composer_.add(call);
-      composer_.position = extract(composer_, result, 0);
-      write(composer_, position_ + 1, x_ = extract(composer_, result, 1));
-      record();
-    }
-    write(composer_, position_, composer_.position);
+    return;
   }
-  if (composer_.functionIndex > 0 && composer_.function().graph[composer_.block].succ.empty() &&
-      plan.ending == Ending::Return)
-    composer_.body().operand = construct(composer_, kPair, {composer_.position, x_});
+  record();
+  for (const std::uint32_t callee : plan.callees) {
+    call(callee);
+    record();
+  }
+  if (hash_ != kNoValue) {
+    write(composer_, hashVariable_, hash_);
+    if (plan.decisionBits() > 0)
+      composer_.position = composer_.add({&kDropBits, kUint, {recordedAt_}, plan.decisionBits()});
+    if (plan.decisionBits() == 0 && plan.callees.empty()) return;
+  }
+  write(composer_, position_, composer_.position);
+}
+
+void Tracer::leave() {
+  for (const ValueId result : std::exchange(composer_.shown, {})) mixIn(result);
+  if (composer_.plan().ending != Ending::Return) return;
+  composer_.body().operand = composer_.functionIndex == 0
+                                 ? hash_
+                                 : construct(composer_, hash_ != kNoValue ? kTriple : kPair,
+                                             {composer_.position, x_, hash_});
 }
 
 }  // namespace cfgsmith::operations

@@ -6,6 +6,7 @@ namespace cfgsmith::operations {
 
 // Keeps a function's position in the trace and its running values x, y and z, and records its
 // blocks. Every block reads all of them. A callee takes over the position and x, and returns them.
+// In a hashed test it does the same with the hash, which is all that the first function returns.
 class Tracer {
  public:
   explicit Tracer(Composer& composer);
@@ -13,17 +14,23 @@ class Tracer {
   void startBlock();
   // Records the block, and then each of its calls' returns.
   void recordAndCall();
+  // Ends a block that has no successors.
+  void leave();
   [[nodiscard]] ValueId recordedAt() const { return recordedAt_; }
 
  private:
   void updateValues();
   [[nodiscard]] BlockId drawReusedDominator() const;
   void record();
+  void call(std::uint32_t callee);
+  void mixIn(ValueId word);
 
   Composer& composer_;
   bool hasValues_;
   VariableId position_ = 0;  // The running values follow it.
+  VariableId hashVariable_ = 0;
   ValueId lastPosition_ = kNoValue;
+  ValueId hash_ = kNoValue;  // Only in a hashed test, which has no last position.
   ValueId x_ = kNoValue;
   ValueId recordedAt_ = kNoValue;
   std::vector<ValueId> xIn_;        // By block, before any call.
