@@ -35,6 +35,7 @@ Words runAll(const Program& program, Test& test) {
   test.expected.assign(program.traceWords() + test.stageOutputs(), test.filler);
   const auto output = std::ranges::find(program.variables, Home::Output, &TestVariable::home);
   Words absences;
+  absences.reserve(test.invocations);
   Evaluator evaluator(program);
   std::uint32_t steps = 0;
   evaluator.onStep = [&](const Step& step) {

@@ -12,15 +12,18 @@ std::vector<Words> countVisitors(const Program& program) {
   for (const Function& function : program.functions) visitors.emplace_back(function.graph.size());
   std::vector<Words> lastVisitor = visitors;
   Words run(program.functions.size());
+  std::uint32_t lastFunction = 0;
+  Evaluator evaluator(program);
+  evaluator.onStep = [&](const Step& step) {
+    const std::uint32_t index = step.function;
+    if (std::exchange(lastFunction, index) < index) ++run[index];
+    if (std::exchange(lastVisitor[index][step.block], run[index]) != run[index])
+      ++visitors[index][step.block];
+  };
   for (std::uint32_t invocation = 0; invocation < program.invocations(); ++invocation) {
-    std::uint32_t lastFunction = 0;
+    lastFunction = 0;
     ++run[0];
-    evaluate(program, invocation, [&](const Step& step) {
-      const std::uint32_t index = step.function;
-      if (std::exchange(lastFunction, index) < index) ++run[index];
-      if (std::exchange(lastVisitor[index][step.block], run[index]) != run[index])
-        ++visitors[index][step.block];
-    });
+    evaluator.run(invocation);
   }
   return visitors;
 }

@@ -6,8 +6,10 @@ namespace cfgsmith {
 
 std::string labelOf(std::uint32_t function, BlockId block,
                     std::span<const std::uint32_t> iterations) {
-  return fmt::format("{}b{}{}", function == 0 ? "" : fmt::format("f{}.", function), block,
-                     iterations.empty() ? "" : fmt::format("[{}]", fmt::join(iterations, ",")));
+  std::string label = function == 0 ? "b" : 'f' + std::to_string(function) + ".b";
+  label += std::to_string(block);
+  if (!iterations.empty()) label += fmt::format("[{}]", fmt::join(iterations, ","));
+  return label;
 }
 
 Evaluator::Evaluator(const Program& source)
@@ -33,10 +35,12 @@ void Evaluator::run(std::uint32_t index, std::uint32_t inputWord) {
   result = call(0).word();
 }
 
-void Evaluator::execute(const std::vector<ValueId>& operations) {
+inline void Evaluator::execute(const std::vector<ValueId>& operations) {
+  const Operation* const all = program.operations.data();
+  Datum* const values = values_.get();
   for (const ValueId value : operations) {
-    const Operation& operation = program.operations[value];
-    values_[value] = operation.kind->evaluate(operation, *this);
+    // In place, as a copy of words that were only just written stalls the processor.
+    new (values + value) Datum(all[value].kind->evaluate(all[value], *this));
     if (killed) return;
   }
 }
@@ -70,7 +74,7 @@ Datum Evaluator::call(std::uint32_t function) {
 }
 
 // A valid graph leaves one loop at a time, through its merge block.
-void Evaluator::trackLoops(const Graph& graph, std::size_t callerDepth) {
+inline void Evaluator::trackLoops(const Graph& graph, std::size_t callerDepth) {
   if (loops_.size() > callerDepth && graph[loops_.back()].merge == block_) {
     loops_.pop_back();
     iterations_.pop_back();
@@ -84,7 +88,7 @@ void Evaluator::trackLoops(const Graph& graph, std::size_t callerDepth) {
   }
 }
 
-std::uint32_t Evaluator::slotFor(ValueId operand) const {
+inline std::uint32_t Evaluator::slotFor(ValueId operand) const {
   const Scalar scalar = program.operations[operand].type.scalar;
   const std::uint64_t bits = values_[operand].lane(scalar);
   if (scalar == Scalar::Bool) return bits != 0 ? 0 : 1;
@@ -92,11 +96,6 @@ std::uint32_t Evaluator::slotFor(ValueId operand) const {
   const auto* const found =
       std::ranges::find(decisions, scalar == Scalar::Long ? bits >> kWideShift : bits);
   return found == decisions.end() ? 0 : static_cast<std::uint32_t>(found - decisions.begin());
-}
-
-void Evaluator::visit(std::uint32_t at, std::optional<std::uint32_t> word) {
-  position = at + (word ? 1 : 0);
-  if (onStep) onStep({function_, block_, iterations_, at, word && !demoted, word.value_or(0)});
 }
 
 std::uint32_t Evaluator::decision(std::uint32_t at, ValueId data) {

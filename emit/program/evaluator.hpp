@@ -50,7 +50,10 @@ class Evaluator {
   // The rest is for operations, and for reading what a run has left.
   const Datum& operator[](ValueId value) const { return values_[value]; }
   Datum call(std::uint32_t function);
-  void visit(std::uint32_t at, std::optional<std::uint32_t> word);
+  void visit(std::uint32_t at, std::optional<std::uint32_t> word) {
+    position = at + (word ? 1 : 0);
+    if (onStep) onStep({function_, block_, iterations_, at, word && !demoted, word.value_or(0)});
+  }
   std::uint32_t decision(std::uint32_t at, ValueId data);
 
   struct Slot {

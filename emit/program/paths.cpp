@@ -18,15 +18,15 @@ struct Map {
   Adjacency backwards;
   std::vector<bool> repeats;  // Whether going there can stay in a loop.
   std::vector<std::pair<BlockId, std::uint32_t>> edgesToTake;
-  Adjacency timesTaken;
   int attemptsMade = 0;  // At the last of `edgesToTake`.
   BlockList calls;
   std::vector<BlockId> toGoal;  // Empty if the goal cannot be reached from this function.
 
-  explicit Map(const Function& function) : timesTaken(function.graph.size()) {
+  Map(const Function& function, Adjacency& timesTaken) {
     const Graph& graph = function.graph;
     const Adjacency open = function.openEdges();
     backwards = reversed(open);
+    timesTaken.resize(graph.size());
     BlockList latches;
     std::vector<bool> passed(graph.size());
     const BlockList order = reversePostorder(open, graph.entry);
@@ -53,9 +53,12 @@ class Planner {
  public:
   Planner(const Program& program, std::uint64_t seed)
       : program_(program), evaluator_(program), random_(seed, 100) {
-    for (const Function& function : program.functions) maps_.emplace_back(function);
+    timesTaken.reserve(program.functions.size());
+    maps_.reserve(program.functions.size());
+    for (const Function& function : program.functions)
+      maps_.emplace_back(function, timesTaken.emplace_back());
     evaluator_.onFork = [this](const Fork& fork) {
-      ++maps_[fork.function].timesTaken[fork.block][fork.slot];
+      ++timesTaken[fork.function][fork.block][fork.slot];
     };
     evaluator_.decide = std::bind_front(&Planner::decision, this);
   }
@@ -82,7 +85,7 @@ class Planner {
       Map& map = maps_[goalFunction_];
       while (!map.edgesToTake.empty()) {
         goal_ = map.edgesToTake.back();
-        const bool isTaken = map.timesTaken[goal_.first][goal_.second] > 0;
+        const bool isTaken = timesTaken[goalFunction_][goal_.first][goal_.second] > 0;
         if (isTaken || ++map.attemptsMade == attempts) {
           map.edgesToTake.pop_back();
           map.attemptsMade = 0;
@@ -97,20 +100,16 @@ class Planner {
   }
 
   [[nodiscard]] bool covered() const {
-    return std::ranges::all_of(maps_, [](const Map& map) {
-      return std::ranges::all_of(
-          map.edgesToTake, [&](auto edge) { return map.timesTaken[edge.first][edge.second] > 0; });
-    });
+    for (std::size_t index = 0; index < maps_.size(); ++index) {
+      for (const auto& [block, slot] : maps_[index].edgesToTake) {
+        if (timesTaken[index][block][slot] == 0) return false;
+      }
+    }
+    return true;
   }
 
-  [[nodiscard]] std::vector<Adjacency> timesTaken() const {
-    std::vector<Adjacency> times;
-    times.reserve(maps_.size());
-    for (const Map& map : maps_) times.push_back(map.timesTaken);
-    return times;
-  }
-
-  Words decisions;  // Of the last walk, by position.
+  std::vector<Adjacency> timesTaken;  // By function, block and successor.
+  Words decisions;                    // Of the last walk, by position.
 
  private:
   // A gated branch is left to its data whenever that leads the right way.
@@ -180,7 +179,7 @@ class Planner {
     }
     // On the way out of a large graph, new edges come free, and each can be new only once.
     return cheapest([&](std::uint32_t slot) -> std::uint64_t {
-      return given_ == nullptr && map.timesTaken[block][slot] == 0
+      return given_ == nullptr && timesTaken[index][block][slot] == 0
                  ? 0
                  : 1 + std::uint64_t{function.toReturn[succ[slot]]};
     });
@@ -232,7 +231,9 @@ void walkAll(const Recipe& recipe, const std::vector<Route>& given, Program& pro
   program.routes.clear();
   program.stride = 1;
   Random inputs(recipe.seed, 103);
-  std::vector<Words> rows;
+  program.routes.reserve(fewest);
+  Words words;                    // The rows, end to end.
+  std::vector<std::size_t> rows;  // Their lengths.
   const auto enough = [&] {
     if (!given.empty()) return rows.size() == given.size();
     if (program.isHashed()) return rows.size() == kInvocations;
@@ -248,14 +249,14 @@ void walkAll(const Recipe& recipe, const std::vector<Route>& given, Program& pro
     const std::uint32_t input = route != nullptr ? route->input : drawInput(inputs);
     program.routes.push_back(
         {planner.walk(route != nullptr ? &route->choices : nullptr, input), input});
-    rows.push_back(planner.decisions);
-    program.stride = std::max(program.stride, static_cast<std::uint32_t>(rows.back().size()) + 1);
+    words.insert(words.end(), planner.decisions.begin(), planner.decisions.end());
+    rows.push_back(planner.decisions.size());
+    program.stride = std::max(program.stride, static_cast<std::uint32_t>(rows.back()) + 1);
   }
   if (program.isHashed()) program.stride = 1;
   program.decisions.assign(program.rowWords(), 0);
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    std::ranges::copy(rows[row], &program.decisions[row * program.stride]);
-  }
+  for (std::size_t row = 0, start = 0; row < rows.size(); start += rows[row++])
+    std::copy_n(words.data() + start, rows[row], &program.decisions[row * program.stride]);
 }
 
 // Each round opens the way to more branches.
@@ -265,7 +266,7 @@ void walkAndMend(const Recipe& recipe, Program& program) {
     Planner planner(program, recipe.seed);
     walkAll(recipe, {}, program, planner);
     if (round > kRounds || !program.uses.has(Feature::ComputedConditions)) return;
-    const std::vector<Adjacency> times = planner.timesTaken();
+    const std::vector<Adjacency>& times = planner.timesTaken;
     if ((round == kRounds || !mendOneSidedBranches(program, times)) &&
         !gateWaysToLostEdges(program, times))
       return;

@@ -61,6 +61,15 @@ struct Datum {
   [[nodiscard]] std::uint64_t lane(Scalar scalar, std::uint32_t index = 0) const {
     return scalar == Scalar::Long ? words[0] | std::uint64_t{words[1]} << 32 : words[index];
   }
+  // Copies no more than the type needs, as reading past a word that was only just written stalls
+  // the processor.
+  void assign(const Datum& other, ValueType type) {
+    if (type.isComposite() || type.scalar == Scalar::Long) {
+      words = other.words;
+    } else {
+      words[0] = other.word();
+    }
+  }
   void setLane(Scalar scalar, std::uint32_t index, std::uint64_t bits) {
     words[index] = static_cast<std::uint32_t>(truncated(bits, scalar));
     if (scalar == Scalar::Long) words[1] = static_cast<std::uint32_t>(bits >> 32);

@@ -29,7 +29,8 @@ Bits floatLane(std::uint32_t opcode, float a, float b, float c) {
   }
 }
 
-Bits laneOf(std::uint32_t opcode, Scalar operands, Bits a, Bits b, Bits c) {
+[[gnu::always_inline]] inline Bits laneOf(std::uint32_t opcode, Scalar operands, Bits a, Bits b,
+                                          Bits c) {
   if (operands == Scalar::Float) return floatLane(opcode, floatFrom(a), floatFrom(b), floatFrom(c));
   const std::int64_t signedA = signExtended(a, operands);
   const std::int64_t signedB = signExtended(b, operands);
@@ -76,7 +77,6 @@ Datum evaluateLanes(const Operation& operation, Evaluator& evaluator) {
   const Datum& a = evaluator[operation.inputs[0]];
   const Datum& b = evaluator[operation.inputs[1]];
   const Datum& c = evaluator[operation.inputs[2]];
-  if (operation.subject == spv::OpSelect) return a.word() != 0 ? b : c;
   const auto operands = static_cast<Scalar>(operation.literal);
   Datum result{};
   for (std::uint32_t lane = 0; lane < operation.type.lanes; ++lane) {
@@ -87,14 +87,49 @@ Datum evaluateLanes(const Operation& operation, Evaluator& evaluator) {
   return result;
 }
 
-constexpr OperationKind kArithmetic{
-    evaluateLanes, [](const Operation& operation, FunctionWriter& writer) {
-      constexpr std::uint32_t kFirstExtended = glsl(GLSLstd450Bad);
-      if (operation.subject < kFirstExtended)
-        return writer.onInputs(static_cast<spv::Op>(operation.subject), operation);
-      return writer.onInputs(spv::OpExtInst, operation,
-                             {writer.shared.glsl, operation.subject - kFirstExtended});
-    }};
+Id writeLanes(const Operation& operation, FunctionWriter& writer) {
+  constexpr std::uint32_t kFirstExtended = glsl(GLSLstd450Bad);
+  if (operation.subject < kFirstExtended)
+    return writer.onInputs(static_cast<spv::Op>(operation.subject), operation);
+  return writer.onInputs(spv::OpExtInst, operation,
+                         {writer.shared.glsl, operation.subject - kFirstExtended});
+}
+
+constexpr OperationKind kArithmetic{evaluateLanes, writeLanes};
+
+constexpr OperationKind kSelection{[](const Operation& operation, Evaluator& evaluator) {
+                                     const bool holds = evaluator[operation.inputs[0]].word() != 0;
+                                     Datum chosen{};
+                                     chosen.assign(evaluator[operation.inputs[holds ? 1 : 2]],
+                                                   operation.type);
+                                     return chosen;
+                                   },
+                                   writeLanes};
+
+// The same as kArithmetic, for one opcode on scalars that have no sign or can ignore it.
+template <spv::Op Opcode>
+constexpr OperationKind kOnWords{[](const Operation& operation, Evaluator& evaluator) {
+                                   return Datum{static_cast<std::uint32_t>(laneOf(
+                                       Opcode, Scalar::Uint, evaluator[operation.inputs[0]].word(),
+                                       evaluator[operation.inputs[1]].word(), 0))};
+                                 },
+                                 writeLanes};
+
+// Most of what a test computes is one of a few operations on words.
+const OperationKind& kindFor(std::uint32_t opcode, ValueType operands) {
+  if (opcode == spv::OpSelect) return kSelection;
+  if (operands != kUint && operands != kInt) return kArithmetic;
+  switch (opcode) {
+    case spv::OpBitcast: return kOnWords<spv::OpBitcast>;
+    case spv::OpIAdd: return kOnWords<spv::OpIAdd>;
+    case spv::OpIMul: return kOnWords<spv::OpIMul>;
+    case spv::OpIEqual: return kOnWords<spv::OpIEqual>;
+    case spv::OpINotEqual: return kOnWords<spv::OpINotEqual>;
+    case spv::OpBitwiseAnd: return kOnWords<spv::OpBitwiseAnd>;
+    case spv::OpShiftRightLogical: return kOnWords<spv::OpShiftRightLogical>;
+    default: return kArithmetic;
+  }
+}
 
 constexpr OperationKind kSpecOperation{
     evaluateLanes,
@@ -130,8 +165,9 @@ ValueId asWord(Composer& composer, ValueId value) {
 }  // namespace
 
 ValueId compute(Composer& composer, std::uint32_t opcode, ValueType type, Arguments inputs) {
-  return composer.add({&kArithmetic, type, inputs, opcode,
-                       static_cast<std::uint64_t>(composer.typeOf(inputs[0]).scalar)});
+  const ValueType operands = composer.typeOf(inputs[0]);
+  return composer.add({&kindFor(opcode, operands), type, inputs, opcode,
+                       static_cast<std::uint64_t>(operands.scalar)});
 }
 
 ValueId computeOnce(Composer& composer, spv::Op op, ValueType type, Arguments inputs) {

@@ -26,7 +26,9 @@ constexpr OperationKind kDeclare{
 
 constexpr OperationKind kRead{
     [](const Operation& operation, Evaluator& evaluator) {
-      return evaluator.variables[operation.subject].read();
+      Datum value{};
+      value.assign(evaluator.variables[operation.subject].read(), operation.type);
+      return value;
     },
     [](const Operation& operation, FunctionWriter& writer) {
       const TestVariable& variable = writer.program.variables[operation.subject];
@@ -40,11 +42,11 @@ constexpr OperationKind kRead{
 constexpr OperationKind kWrite{
     [](const Operation& operation, Evaluator& evaluator) {
       Evaluator::Slot& slot = evaluator.variables[operation.subject];
-      slot.datum = evaluator[operation.inputs[0]];
-      slot.holdsStart = operation.literal != 0;
       const TestVariable& variable = evaluator.program.variables[operation.subject];
+      slot.datum.assign(evaluator[operation.inputs[0]], variable.type);
+      slot.holdsStart = operation.literal != 0;
       if (variable.home == Home::Cell)
-        evaluator.cells[evaluator[variable.address].word()] = slot.datum.word();
+        evaluator.cells[evaluator[variable.address].word()] = evaluator[operation.inputs[0]].word();
       return Datum{};
     },
     [](const Operation& operation, FunctionWriter& writer) -> Id {
