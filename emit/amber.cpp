@@ -4,9 +4,12 @@
 #include <fmt/format.h>
 
 #include "support/error.hpp"
+#include "support/text_builder.hpp"
 
 namespace cfgsmith {
 namespace {
+
+constexpr std::size_t kLettersPerNumber = 6;  // Usually no more.
 
 struct Requirement {
   Features ofAny;
@@ -24,20 +27,18 @@ std::vector<std::string_view> namesFor(const Test& test, std::initializer_list<R
 // No buffer or image may be empty.
 std::uint32_t columnsOf(const Test& test) { return std::max(test.invocations, 1U); }
 
-void appendNumbers(std::span<const std::uint32_t> words, std::string& out) {
-  for (const std::uint32_t word : words) {
-    const fmt::format_int digits(word);
-    out.append(1, ' ').append(digits.data(), digits.size());
-  }
-  out += '\n';
-}
-
-// Calls write(offset, words) for each row of a buffer.
-template <class Write>
-void forEachRow(std::span<const std::uint32_t> words, std::size_t stride, Write write) {
+// A line for each row of a buffer, which lead(offset, text) starts.
+template <class Lead>
+void appendRows(std::span<const std::uint32_t> words, std::size_t stride, std::string& out,
+                Lead lead) {
+  TextBuilder text(kLettersPerNumber * words.size());
   for (std::size_t start = 0; start < words.size(); start += stride) {
-    write(start, words.subspan(start, std::min(stride, words.size() - start)));
+    lead(start, text);
+    for (const std::uint32_t word : words.subspan(start, std::min(stride, words.size() - start)))
+      text << ' ' << word;
+    text << '\n';
   }
+  out += std::move(text).take();
 }
 
 void appendHeader(const Test& test, std::string_view note, std::string& out) {
@@ -95,7 +96,7 @@ void appendShaders(const Test& test, std::string& out) {
 void appendBuffers(const Test& test, std::string& out) {
   const auto to = std::back_inserter(out);
   out += "BUFFER decisions DATA_TYPE uint32 DATA\n";
-  forEachRow(test.input, test.stride, [&](std::size_t, auto row) { appendNumbers(row, out); });
+  appendRows(test.input, test.stride, out, [](std::size_t, TextBuilder&) {});
   fmt::format_to(to, "END\nBUFFER trace DATA_TYPE uint32 SIZE {} FILL {}\n", test.traceWords(),
                  test.filler);
   if (test.features.has(Feature::Images)) {
@@ -153,9 +154,8 @@ std::string workOf(const Test& test) {
 void appendExpectations(const Test& test, std::string& out) {
   constexpr std::size_t kOutputsPerLine = 8;
   const auto expect = [&](std::string_view buffer, auto words, std::size_t perLine) {
-    forEachRow(words, perLine, [&](std::size_t start, auto row) {
-      fmt::format_to(std::back_inserter(out), "EXPECT {} IDX {} EQ", buffer, 4 * start);
-      appendNumbers(row, out);
+    appendRows(words, perLine, out, [&](std::size_t start, TextBuilder& text) {
+      text << "EXPECT " << buffer << " IDX " << 4 * start << " EQ";
     });
   };
   expect("trace", std::span(test.expected).first(test.traceWords()), test.stride);
@@ -216,6 +216,8 @@ std::string toAmber(const Test& test, std::string_view note, const Features& bey
                      fmt::join(unmet.names(), ", "));
   }
   std::string out;
+  out.reserve(kLettersPerNumber *
+              (2 * test.module.size() + test.input.size() + test.expected.size()));
   appendHeader(test, note, out);
   appendShaders(test, out);
   appendBuffers(test, out);

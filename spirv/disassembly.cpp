@@ -13,31 +13,69 @@
 #include "spirv/module.hpp"
 #include "spirv/opcodes.hpp"
 #include "support/error.hpp"
+#include "support/text_builder.hpp"
 
 namespace cfgsmith {
 namespace {
 
+// Most instructions have only ids for operands, and need no parser.
+bool hasOnlyIds(const Instruction& instruction) {
+  const std::size_t count = instruction.operands.size();
+  switch (instruction.op) {
+    case spv::OpLabel:
+    case spv::OpBranch: return count == 1;
+    case spv::OpStore: return count == 2;
+    case spv::OpLoad:
+    case spv::OpBitcast:
+    case spv::OpBranchConditional: return count == 3;
+    case spv::OpAccessChain:
+    case spv::OpPhi: return count > 2;
+    default:
+      return instruction.op >= spv::OpSNegate && instruction.op <= spv::OpBitCount && count > 2 &&
+             !opcodeName(instruction.op).empty();
+  }
+}
+
 class AssemblyPrinter {
  public:
-  explicit AssemblyPrinter(const Words& module) : module_(module), names_(instructionsOf(module)) {
-    constexpr std::size_t kLettersPerWord = 10;
-    text_.reserve(kLettersPerWord * module.size());
-    fmt::format_to(std::back_inserter(text_),
-                   "; SPIR-V\n; Version: 1.{}\n; Generator: {}; {}\n; Bound: {}\n; Schema: {}\n",
-                   module[1] >> 8 & 0xff, module[2] >> 16, module[2] & 0xffff, module[3],
-                   module[4]);
+  explicit AssemblyPrinter(const Words& module)
+      : instructions_(instructionsOf(module)),
+        names_(instructions_),
+        text_(kLettersPerWord * module.size()) {
+    text_ << "; SPIR-V\n; Version: 1." << (module[1] >> 8 & 0xff)
+          << "\n; Generator: " << (module[2] >> 16) << "; " << (module[2] & 0xffff)
+          << "\n; Bound: " << module[3] << "\n; Schema: " << module[4] << '\n';
+    for (const auto& [op, operands] : instructions_) {
+      if (op == spv::OpSwitch && !operands.empty()) selectors_.insert(operands[0]);
+    }
   }
 
-  std::string take() { return std::move(text_); }
+  // The instructions that print() expects.
+  void appendThoseToParse(Words& module) {
+    needsParser_.reserve(instructions_.size());
+    for (const Instruction& instruction : instructions_) {
+      const auto& [op, operands] = instruction;
+      // A switch's literals are as wide as its selector.
+      needsParser_.push_back(!hasOnlyIds(instruction) ||
+                             (operands.size() > 2 && selectors_.contains(operands[1])));
+      if (needsParser_.back())
+        module.insert(module.end(), operands.data() - 1, operands.data() + operands.size());
+    }
+  }
+
+  std::string finish() {
+    printUnparsed();
+    return std::move(text_).take();
+  }
 
   // False if its opcode has no name.
   bool print(const spv_parsed_instruction_t& instruction) {
+    printUnparsed();
     // Not the parser's words, in which a mode may have a stand-in.
-    const auto words = std::span(module_).subspan(next_, instruction.num_words);
-    next_ += words.size();
+    const Value words(instructions_[next_++].operands.data() - 1, instruction.num_words);
     if (instruction.result_id != 0) {
       printId(instruction.result_id);
-      text_ += " = ";
+      text_ << " = ";
     }
     if (!printName(opcodeName(instruction.opcode))) return false;
     // After a raw word, an assembler no longer knows what the operands are.
@@ -45,31 +83,51 @@ class AssemblyPrinter {
     for (const auto& operand : std::span(instruction.operands, instruction.num_operands)) {
       if (operand.type == SPV_OPERAND_TYPE_RESULT_ID) continue;
       const auto value = words.subspan(operand.offset, operand.num_words);
-      text_ += ' ';
+      text_ << ' ';
       if (isId(operand.type)) {
         printId(value[0]);
       } else if (isRaw || !printExactly(operand, value, instruction.ext_inst_type)) {
         isRaw = true;
-        fmt::format_to(std::back_inserter(text_), "!{}", fmt::join(value, " !"));
+        text_ << fmt::format("!{}", fmt::join(value, " !"));
       }
     }
     if (instruction.opcode == spv::OpExecutionMode && words[2] == kMaximallyReconverges)
-      text_ += " ; MaximallyReconvergesKHR";
-    text_ += '\n';
+      text_ << " ; MaximallyReconvergesKHR";
+    text_ << '\n';
     return true;
   }
 
  private:
   using Value = std::span<const std::uint32_t>;
+  static constexpr std::size_t kLettersPerWord = 10;
 
   static bool isId(spv_operand_type_t type) {
     return type == SPV_OPERAND_TYPE_ID || type == SPV_OPERAND_TYPE_TYPE_ID ||
            type == SPV_OPERAND_TYPE_SCOPE_ID || type == SPV_OPERAND_TYPE_MEMORY_SEMANTICS_ID;
   }
 
+  void printUnparsed() {
+    for (; next_ < instructions_.size() && !needsParser_[next_]; ++next_) {
+      const auto& [op, operands] = instructions_[next_];
+      const ResultForm form = resultFormOf(op);
+      const std::size_t result = !form.hasResult ? operands.size() : form.hasType ? 1 : 0;
+      if (form.hasResult) {
+        printId(operands[result]);
+        text_ << " = ";
+      }
+      text_ << opcodeName(op);
+      for (std::size_t index = 0; index < operands.size(); ++index) {
+        if (index == result) continue;
+        text_ << ' ';
+        printId(operands[index]);
+      }
+      text_ << '\n';
+    }
+  }
+
   void printId(std::uint32_t id) {
-    text_ += '%';
-    names_.append(id, text_);
+    const std::string_view name = names_[id];
+    name.empty() ? text_ << '%' << id : text_ << '%' << name;
   }
 
   // Like those that it calls, it prints nothing if it returns false.
@@ -109,7 +167,7 @@ class AssemblyPrinter {
   }
 
   bool printName(std::string_view name) {
-    text_ += name;
+    text_ << name;
     return !name.empty();
   }
 
@@ -124,12 +182,12 @@ class AssemblyPrinter {
   }
 
   void printString(std::string_view string) {
-    text_ += '"';
+    text_ << '"';
     for (const char letter : string) {
-      if (letter == '"' || letter == '\\') text_ += '\\';
-      text_ += letter;
+      if (letter == '"' || letter == '\\') text_ << '\\';
+      text_ << letter;
     }
-    text_ += '"';
+    text_ << '"';
   }
 
   bool printNumber(const spv_parsed_operand_t& operand, Value value) {
@@ -150,36 +208,47 @@ class AssemblyPrinter {
     return (sign == 0 || sign == -1) && printName(fmt::format_int(number).c_str());
   }
 
-  const Words& module_;
+  std::vector<Instruction> instructions_;
+  std::vector<bool> needsParser_;
+  absl::flat_hash_set<std::uint32_t> selectors_;
   IdNames names_;
-  std::size_t next_ = kHeaderWords;
-  std::string text_;
+  std::size_t next_ = 0;
+  TextBuilder text_;
 };
+
+// The parser's complaint, which is empty if `onInstruction` stopped it.
+std::optional<std::string> parseFailure(Words module, void* user,
+                                        spv_parsed_instruction_fn_t onInstruction) {
+  static const std::unique_ptr<spv_context_t, void (*)(spv_context)> kContext(
+      spvContextCreate(SPV_ENV_UNIVERSAL_1_6), spvContextDestroy);
+  // A mode that no shader can have stands in for the one that the library may not know.
+  if (const auto start = reconvergenceModeIn(module))
+    module.begin()[*start + 2] = spv::ExecutionModeContractionOff;
+  spv_diagnostic found = nullptr;
+  const spv_result_t result = spvBinaryParse(kContext.get(), user, module.data(), module.size(),
+                                             nullptr, onInstruction, &found);
+  const std::unique_ptr<spv_diagnostic_t, void (*)(spv_diagnostic)> fault(found,
+                                                                          spvDiagnosticDestroy);
+  if (result == SPV_SUCCESS) return std::nullopt;
+  return fault ? fault->error : "";
+}
 
 }  // namespace
 
 std::string disassemble(const Words& module) {
-  static const std::unique_ptr<spv_context_t, void (*)(spv_context)> kContext(
-      spvContextCreate(SPV_ENV_UNIVERSAL_1_6), spvContextDestroy);
   if (module.size() < kHeaderWords) throw InputError("the module has no header");
-  // A mode that no shader can have stands in for the one that the library may not know.
-  Words known = module;
-  if (const auto start = reconvergenceModeIn(module))
-    known.begin()[*start + 2] = spv::ExecutionModeContractionOff;
   AssemblyPrinter printer(module);
+  Words toParse(module.begin(), module.begin() + kHeaderWords);
+  toParse.reserve(module.size());
+  printer.appendThoseToParse(toParse);
   const auto print = [](void* user, const spv_parsed_instruction_t* instruction) {
     return static_cast<AssemblyPrinter*>(user)->print(*instruction) ? SPV_SUCCESS : SPV_UNSUPPORTED;
   };
-  spv_diagnostic found = nullptr;
-  const spv_result_t result =
-      spvBinaryParse(kContext.get(), &printer, known.data(), known.size(), nullptr, print, &found);
-  const std::unique_ptr<spv_diagnostic_t, void (*)(spv_diagnostic)> fault(found,
-                                                                          spvDiagnosticDestroy);
-  if (result != SPV_SUCCESS) {
-    throw InputError("{} cannot disassemble the module: {}", spirvToolsVersion(),
-                     fault ? fault->error : "an instruction is newer than SPIRV-Headers");
-  }
-  return printer.take();
+  if (!parseFailure(std::move(toParse), &printer, print)) return printer.finish();
+  // Only with the whole module does a complaint name the right word.
+  throw InputError("{} cannot disassemble the module: {}", spirvToolsVersion(),
+                   parseFailure(module, nullptr, nullptr)
+                       .value_or("an instruction is newer than SPIRV-Headers"));
 }
 
 }  // namespace cfgsmith

@@ -33,7 +33,6 @@ std::string_view stringAt(std::span<const std::uint32_t> words) {
 
 IdNames::IdNames(std::span<const Instruction> instructions) {
   constexpr std::size_t kUsualNames = 100;
-  names_.reserve(kUsualNames);
   taken_.reserve(kUsualNames);
   for (const Instruction& instruction : instructions) {
     const auto& [op, operands] = instruction;
@@ -50,19 +49,8 @@ IdNames::IdNames(std::span<const Instruction> instructions) {
   }
 }
 
-void IdNames::append(std::uint32_t id, std::string& out) const {
-  if (const auto found = names_.find(id); found != names_.end()) {
-    out += found->second;
-  } else {
-    const fmt::format_int digits(id);
-    out.append(digits.data(), digits.size());
-  }
-}
-
 std::string IdNames::of(std::uint32_t id) const {
-  std::string name;
-  append(id, name);
-  return name;
+  return (*this)[id].empty() ? std::to_string(id) : std::string((*this)[id]);
 }
 
 std::string IdNames::ofType(const Instruction& type) const {
@@ -108,13 +96,16 @@ std::string IdNames::ofConstant(const Instruction& constant) const {
 void IdNames::offer(std::uint32_t id, std::string name) {
   // Types that are built of each other could double their names' length at every step.
   constexpr std::size_t kLongestName = 200;
-  if (name.empty() || name.size() > kLongestName || names_.contains(id)) return;
+  constexpr std::uint32_t kLargestId = (1 << 22) - 1;  // That SPIR-V lets a module count on.
+  if (name.empty() || name.size() > kLongestName || id > kLargestId || !(*this)[id].empty()) return;
   std::ranges::replace_if(
       name, [](char letter) { return !absl::ascii_isalnum(letter); }, '_');
   // Digits alone could be the number of another id.
   if (absl::ascii_isdigit(name[0])) name.insert(0, 1, '_');
-  while (!taken_.insert(name).second) name += fmt::format("_{}", id);
-  names_.emplace(id, std::move(name));
+  std::string& kept = kept_.emplace_back(std::move(name));
+  while (!taken_.insert(kept).second) kept += fmt::format("_{}", id);
+  if (id >= names_.size()) names_.resize(2 * id + 1);
+  names_[id] = kept;
 }
 
 }  // namespace cfgsmith

@@ -3,6 +3,8 @@
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
 
+#include <deque>
+
 #include "spirv/module.hpp"
 
 namespace cfgsmith {
@@ -13,7 +15,10 @@ class IdNames {
  public:
   explicit IdNames(std::span<const Instruction> instructions);
 
-  void append(std::uint32_t id, std::string& out) const;
+  // Empty if it goes by its number.
+  [[nodiscard]] std::string_view operator[](std::uint32_t id) const {
+    return id < names_.size() ? names_[id] : std::string_view();
+  }
 
  private:
   [[nodiscard]] std::string of(std::uint32_t id) const;
@@ -21,8 +26,9 @@ class IdNames {
   [[nodiscard]] std::string ofConstant(const Instruction& constant) const;
   void offer(std::uint32_t id, std::string name);
 
-  absl::flat_hash_map<std::uint32_t, std::string> names_;
-  absl::flat_hash_set<std::string> taken_;
+  std::deque<std::string> kept_;
+  std::vector<std::string_view> names_;  // By id.
+  absl::flat_hash_set<std::string_view> taken_;
   absl::flat_hash_map<std::uint32_t, Instruction> numberTypes_;
 };
 

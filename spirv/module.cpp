@@ -134,14 +134,17 @@ std::string spirvToolsVersion() {
 }
 
 std::vector<Instruction> instructionsOf(const Words& module) {
+  constexpr std::size_t kUsualWords = 3;
   std::vector<Instruction> instructions;
+  instructions.reserve(module.size() / kUsualWords);
   for (std::size_t at = kHeaderWords; at < module.size();) {
     const std::size_t count = module[at] >> spv::WordCountShift;
     if (count == 0 || count > module.size() - at) {
       throw InputError("the instruction at word {} is cut short or has no length", at);
     }
-    instructions.push_back(
-        {module[at] & spv::OpCodeMask, std::span(module).subspan(at + 1, count - 1)});
+    Instruction& instruction = instructions.emplace_back();
+    instruction.op = module[at] & spv::OpCodeMask;
+    instruction.operands = std::span(module).subspan(at + 1, count - 1);
     at += count;
   }
   return instructions;

@@ -2,7 +2,9 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <algorithm>
 #include <spirv/unified1/spirv.hpp>
+#include <vector>
 
 namespace cfgsmith {
 namespace {
@@ -30,12 +32,13 @@ std::optional<std::uint32_t> opcodeNamed(std::string_view name) {
 
 std::string_view opcodeName(std::uint32_t op) {
   static const auto kByNumber = [] {
-    absl::flat_hash_map<std::uint32_t, std::string_view> table;
-    for (const NamedOpcode& entry : kOpcodes) table.emplace(entry.op, entry.name);
+    std::vector<std::string_view> table(std::ranges::max(kOpcodes, {}, &NamedOpcode::op).op + 1);
+    for (const NamedOpcode& entry : kOpcodes) {
+      if (table[entry.op].empty()) table[entry.op] = entry.name;
+    }
     return table;
   }();
-  const auto found = kByNumber.find(op);
-  return found == kByNumber.end() ? "" : found->second;
+  return op < kByNumber.size() ? kByNumber[op] : "";
 }
 
 ResultForm resultFormOf(std::uint32_t op) {
