@@ -18,7 +18,7 @@ ModuleWriter::ModuleWriter(const Program& first)
       firstFunction(module.fresh(static_cast<std::uint32_t>(first.functions.size()))),
       glsl(import("GLSL.std.450")),
       bufferStorage_(first.version >= kFirstWithStorageBuffer ? spv::StorageClassStorageBuffer
-                                                               : spv::StorageClassUniform) {
+                                                              : spv::StorageClassUniform) {
   module.add(SpirvBuilder::Preamble, spv::OpMemoryModel,
              {spv::AddressingModelLogical, spv::MemoryModelGLSL450});
   const Id array = module.type(spv::OpTypeRuntimeArray, {module.uintType()});

@@ -14,7 +14,8 @@ struct Part {
 // What the functions of a test's module share.
 class ModuleWriter {
  public:
-  // Either one program, or hashed ones of one version and size, which the entry point calls in turn.
+  // Either one program, or hashed ones of one version and size, which the entry point calls in
+  // turn.
   static Words write(std::span<const Program> programs);
 
   SpirvBuilder module;

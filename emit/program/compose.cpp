@@ -84,7 +84,7 @@ void composeFunction(Composer& composer) {
   drawVariables(composer);
   Counters counters(composer);
   describeFunction(composer);
-  Brancher brancher(composer, counters);
+  Brancher brancher(composer, tracer, counters);
   const std::vector<bool> controlsLoop = loopControlIn(graph);
   // Dominators come first, so that a block can use their values.
   for (const BlockId id : completed(composer.dominators->order, graph.size())) {
@@ -100,7 +100,7 @@ void composeFunction(Composer& composer) {
     }
     drawDemotion(composer);
     counters.endBlock();
-    if (composer.plan().decider != Decider::None) brancher.decide(tracer.recordedAt());
+    if (composer.plan().decider != Decider::None) brancher.decide();
     markSource(composer, 1);
   }
 }

@@ -43,7 +43,8 @@ std::optional<Divergence> firstDivergence(const Program& program, const Test& te
   const std::uint32_t departure = inRows ? index % test.stride : test.stride;
   const auto row =
       std::span(actual).subspan(std::size_t{result.invocation} * test.stride, test.stride);
-  for (std::uint32_t step = 0; !program.isHashed() && step < row.size() && row[step] != test.filler; ++step) {
+  for (std::uint32_t step = 0; !program.isHashed() && step < row.size() && row[step] != test.filler;
+       ++step) {
     const auto block = blockWithCode(program, row[step]);
     if (block) result.actualBlocks.push_back(*block);
     result.actualPath.push_back(step < departure ? result.expectedPath[step]

@@ -189,12 +189,23 @@ inline const Features kDataFlow =
         .without({Feature::HashedPath});
 
 // Those that need a whole entry point or pipeline, and so cannot go with `hashed-path`.
-inline const Features kNeedsOwnPipeline{
-    Feature::BufferState, Feature::Workgroups,  Feature::Lockstep,     Feature::Barriers,
-    Feature::Ballots,     Feature::Fragment,    Feature::Kill,         Feature::Terminate,
-    Feature::Demote,      Feature::Vertex,      Feature::StageOutputs, Feature::Derivatives,
-    Feature::HelperInvocations, Feature::SubgroupOperations, Feature::PointerPhis,
-    Feature::DebugInfo,   Feature::Images};
+inline const Features kNeedsOwnPipeline{Feature::BufferState,
+                                        Feature::Workgroups,
+                                        Feature::Lockstep,
+                                        Feature::Barriers,
+                                        Feature::Ballots,
+                                        Feature::Fragment,
+                                        Feature::Kill,
+                                        Feature::Terminate,
+                                        Feature::Demote,
+                                        Feature::Vertex,
+                                        Feature::StageOutputs,
+                                        Feature::Derivatives,
+                                        Feature::HelperInvocations,
+                                        Feature::SubgroupOperations,
+                                        Feature::PointerPhis,
+                                        Feature::DebugInfo,
+                                        Feature::Images};
 
 // What `--features` asks for: `portable` or `any` for a random mix, `none`, or a list.
 class FeatureChoice {

@@ -6,7 +6,8 @@
 // data is, so even a miscompiled test stays in bounds and ends.
 //
 // With `hashed-path` a row is one word, and blocks touch neither buffer. The position counts bits:
-// each branch shifts its decision out of the one word, and each block mixes its code into the other.
+// a branch finds its decision in a few bits of the one, and each block mixes its code into the
+// other.
 #pragma once
 
 #include "emit/program/operation.hpp"

@@ -3,35 +3,6 @@
 namespace cfgsmith::operations {
 namespace {
 
-// The word at a position of the input. A second input tells the planner where the data leads.
-constexpr OperationKind kDecision{
-    [](const Operation& operation, Evaluator& evaluator) {
-      return Datum{evaluator.decision(evaluator[operation.inputs[0]].word(), operation.inputs[1])};
-    },
-    [](const Operation& operation, FunctionWriter& writer) {
-      return writer.loadInput(operation.inputs[0], 0);
-    }};
-
-// The same in a hashed test: the lowest bits of what is left of the row. The subject is their mask,
-// and the literal the spacing.
-constexpr OperationKind kDecisionInBits{
-    kDecision.evaluate, [](const Operation& operation, FunctionWriter& writer) {
-      const Id rank =
-          writer.compute(spv::OpBitwiseAnd, kUint,
-                         {writer[operation.inputs[0]], writer.module.number(operation.subject)});
-      const auto spacing = static_cast<std::uint32_t>(operation.literal);
-      return spacing == 1
-                 ? rank
-                 : writer.compute(spv::OpIMul, kUint, {rank, writer.module.number(spacing)});
-    }};
-
-ValueId decisionAt(Composer& composer, ValueId position, ValueId data = kNoValue) {
-  const BlockPlan& plan = composer.plan();
-  if (!composer.program.isHashed()) return composer.add({&kDecision, kUint, {position, data}});
-  return composer.add(
-      {&kDecisionInBits, kUint, {position, data}, (1U << plan.decisionBits()) - 1, plan.spacing});
-}
-
 constexpr OperationKind kUniform{[](const Operation& operation, Evaluator& evaluator) {
                                    return Datum{evaluator.program.uniforms[operation.subject]};
                                  },
@@ -42,28 +13,31 @@ constexpr OperationKind kUniform{[](const Operation& operation, Evaluator& evalu
 
 }  // namespace
 
-Brancher::Brancher(Composer& composer, Counters& counters)
-    : composer_(composer), counters_(counters), conditions_(composer.function().graph.size()) {}
+Brancher::Brancher(Composer& composer, const Tracer& tracer, Counters& counters)
+    : composer_(composer),
+      tracer_(tracer),
+      counters_(counters),
+      conditions_(composer.function().graph.size()) {}
 
 bool Brancher::isSwitch() const {
   return endsInSwitch(composer_.function().graph[composer_.block]);
 }
 
-void Brancher::decide(ValueId position) {
+void Brancher::decide() {
   const BlockPlan& plan = composer_.plan();
   const std::uint32_t key =
       composer_.keyInBlock(static_cast<std::uint32_t>(Feature::ComputedConditions));
   composer_.random = composer_.streamFor(key);
   ValueId operand = kNoValue;
   if (plan.decider == Decider::Steered) {
-    operand = fromWord(decisionAt(composer_, position));
+    operand = fromWord(tracer_.decision());
   } else if (plan.isFixed()) {
     operand = fromWord(fixedWord());
   } else {
     operand = plan.decider == Decider::Counted ? counters_.condition() : fromData();
   }
   if (!isSwitch()) conditions_[composer_.block] = operand;
-  if (plan.gated) operand = gated(operand, position);
+  if (plan.gated) operand = gated(operand);
   composer_.body().operand = isSwitch() ? asSelector(operand) : operand;
 }
 
@@ -142,9 +116,9 @@ ValueId Brancher::relatedTo(ValueId earlier) {
                  {first.inputs[0], way == 3 ? first.inputs[1] : drawLiteral(composer_, sides)});
 }
 
-ValueId Brancher::gated(ValueId data, ValueId position) {
+ValueId Brancher::gated(ValueId data) {
   const BlockPlan& plan = composer_.plan();
-  const ValueId word = decisionAt(composer_, position, data);
+  const ValueId word = tracer_.decision(data);
   if (plan.decider == Decider::Counted) {
     composer_.use(Feature::LoopGuards);
     return compute(composer_, plan.fixedSlot == 0 ? spv::OpLogicalOr : spv::OpLogicalAnd, kBool,

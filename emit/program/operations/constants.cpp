@@ -51,7 +51,7 @@ constexpr OperationKind kSpecConstant{
       const Id id = writer.module.global(spv::OpSpecConstant, writer.typeOf(kUint),
                                          {static_cast<std::uint32_t>(operation.literal)});
       writer.module.decorate(id, spv::DecorationSpecId,
- writer.shared.part.specialization + operation.subject);
+                             writer.shared.part.specialization + operation.subject);
       return id;
     },
     Role::Constant};

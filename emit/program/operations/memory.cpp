@@ -15,7 +15,7 @@ constexpr OperationKind kCellPointer{
     [](const Operation& operation, FunctionWriter& writer) {
       const auto [invocation, index, third, fourth] = operation.inputs;
       Id word = writer.module.number(writer.shared.part.trace +
- writer.program.cellOffset(operation.subject));
+                                     writer.program.cellOffset(operation.subject));
       if (invocation != kNoValue)
         word = writer.compute(spv::OpIAdd, kUint, {writer[invocation], word});
       if (index != kNoValue) {

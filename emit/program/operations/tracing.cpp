@@ -47,21 +47,13 @@ constexpr OperationKind kRecord{
       return writer.minimum(next, writer[last]);
     }};
 
-// A hashed test's position is, to the evaluator, how many bits it has used, and to the shader, the
-// bits that are left.
-constexpr OperationKind kAllBits{doesNothing,
-                                 [](const Operation& operation, FunctionWriter& writer) {
-                                   return writer.loadInput(operation.inputs[0], 0);
-                                 }};
-
-// The subject is how many.
-constexpr OperationKind kDropBits{
+// The word at a position of the input. A second input tells the planner where the data leads.
+constexpr OperationKind kDecision{
     [](const Operation& operation, Evaluator& evaluator) {
-      return Datum{evaluator[operation.inputs[0]].word() + operation.subject};
+      return Datum{evaluator.decision(evaluator[operation.inputs[0]].word(), operation.inputs[1])};
     },
     [](const Operation& operation, FunctionWriter& writer) {
-      return writer.compute(spv::OpShiftRightLogical, kUint,
-                            {writer[operation.inputs[0]], writer.module.number(operation.subject)});
+      return writer.loadInput(operation.inputs[0], 0);
     }};
 
 // A visit that stores nothing.
@@ -116,9 +108,11 @@ Tracer::Tracer(Composer& composer)
   const bool isEntryPoint = composer.functionIndex == 0;
   const ValueId x = isEntryPoint ? invocationIndex(composer) : parameter(composer, 1);
   const bool isHashed = composer.program.isHashed();
-  const ValueId first = isEntryPoint ? composer.add({isHashed ? &kAllBits : &kRowStart, kUint, {x}})
-                                     : parameter(composer, 0);
+  const ValueId first = !isEntryPoint ? parameter(composer, 0)
+                        : isHashed    ? allDecisionBits(composer)
+                                      : composer.add({&kRowStart, kUint, {x}});
   if (isHashed) {
+    bits_.emplace(composer);
     hash_ = isEntryPoint ? number(composer, 1) : parameter(composer, 2);
   } else {
     lastPosition_ =
@@ -155,7 +149,10 @@ Tracer::Tracer(Composer& composer)
 
 void Tracer::startBlock() {
   composer_.position = read(composer_, position_);
-  if (hash_ != kNoValue) hash_ = read(composer_, hashVariable_);
+  if (bits_) {
+    bits_->startBlock();
+    hash_ = read(composer_, hashVariable_);
+  }
   if (hasValues_) updateValues();
 }
 
@@ -201,11 +198,13 @@ void Tracer::updateValues() {
   }
 }
 
-// The factor is odd, so no earlier word is ever lost.
-void Tracer::mixIn(ValueId word) {
-  constexpr std::uint32_t kFactor = 0x01000193;
-  const ValueId scaled = compute(composer_, spv::OpIMul, kUint, {hash_, number(composer_, kFactor)});
-  hash_ = compute(composer_, spv::OpIAdd, kUint, {scaled, word});
+void Tracer::addToHash(ValueId word) {
+  hash_ = compute(composer_, spv::OpIAdd, kUint, {hash_, word});
+}
+
+// The factor is odd, so that nothing is lost.
+void Tracer::scaleHash(std::uint32_t factor) {
+  hash_ = compute(composer_, spv::OpIMul, kUint, {hash_, number(composer_, factor | 3)});
 }
 
 void Tracer::record() {
@@ -216,18 +215,25 @@ void Tracer::record() {
   std::ranges::for_each(composer_.shown, show);
   composer_.shown.clear();
   recordedAt_ = composer_.position;
-  if (hash_ == kNoValue) {
+  if (!bits_) {
     composer_.position =
         composer_.add({&kRecord, kUint, {recordedAt_, shown, lastPosition_}, composer_.code()});
     return;
   }
   composer_.add({&kPassSilently, {}, {recordedAt_}});
-  show(number(composer_, composer_.code() + 1));
-  mixIn(shown);
+  if (shown != kNoValue) addToHash(shown);
+  // Within one trip round a loop, which blocks ran also tells their order, so a sum will do.
+  const auto mark = static_cast<std::uint32_t>(Random(composer_.code()).next());
+  if (bits_->endsTrip() || !composer_.plan().callees.empty()) {
+    scaleHash(mark);
+  } else {
+    addToHash(number(composer_, mark));
+  }
 }
 
 void Tracer::call(std::uint32_t callee) {
-  const bool isHashed = hash_ != kNoValue;
+  const bool isHashed = bits_.has_value();
+  if (isHashed) bits_->dropUsed();
   Operation call{&kCall,
                  isHashed ? kTriple : kPair,
                  {composer_.position, x_, isHashed ? hash_ : lastPosition_},
@@ -244,33 +250,41 @@ void Tracer::call(std::uint32_t callee) {
 
 void Tracer::recordAndCall() {
   const BlockPlan& plan = composer_.plan();
+  const ValueId before = composer_.position;
   if (plan.silent) {
     composer_.use(Feature::SilentBlocks);
     composer_.shown.clear();
     composer_.add({&kPassSilently, {}, {composer_.position}});
-    return;
-  }
-  record();
-  for (const std::uint32_t callee : plan.callees) {
-    call(callee);
+  } else {
     record();
+    for (const std::uint32_t callee : plan.callees) {
+      call(callee);
+      record();
+    }
+    if (bits_) write(composer_, hashVariable_, hash_);
   }
-  if (hash_ != kNoValue) {
-    write(composer_, hashVariable_, hash_);
-    if (plan.decisionBits() > 0)
-      composer_.position = composer_.add({&kDropBits, kUint, {recordedAt_}, plan.decisionBits()});
-    if (plan.decisionBits() == 0 && plan.callees.empty()) return;
-  }
-  write(composer_, position_, composer_.position);
+  if (bits_) bits_->endBlock();
+  if (composer_.position != before) write(composer_, position_, composer_.position);
+}
+
+ValueId Tracer::decision(ValueId data) const {
+  return bits_ ? bits_->decision(data) : composer_.add({&kDecision, kUint, {recordedAt_, data}});
 }
 
 void Tracer::leave() {
-  for (const ValueId result : std::exchange(composer_.shown, {})) mixIn(result);
+  constexpr std::uint32_t kFactor = 0x01000193;
+  for (const ValueId result : std::exchange(composer_.shown, {})) {
+    scaleHash(kFactor);
+    addToHash(result);
+  }
   if (composer_.plan().ending != Ending::Return) return;
-  composer_.body().operand = composer_.functionIndex == 0
-                                 ? hash_
-                                 : construct(composer_, hash_ != kNoValue ? kTriple : kPair,
-                                             {composer_.position, x_, hash_});
+  if (composer_.functionIndex == 0) {
+    composer_.body().operand = hash_;
+    return;
+  }
+  if (bits_) bits_->dropUsed();
+  composer_.body().operand =
+      construct(composer_, bits_ ? kTriple : kPair, {composer_.position, x_, hash_});
 }
 
 }  // namespace cfgsmith::operations

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "emit/program/composer.hpp"
+#include "emit/program/operations/decision_bits.hpp"
 
 namespace cfgsmith::operations {
 
@@ -16,21 +16,25 @@ class Tracer {
   void recordAndCall();
   // Ends a block that has no successors.
   void leave();
-  [[nodiscard]] ValueId recordedAt() const { return recordedAt_; }
+  // The word that steers the block. `data` tells the planner where its data leads.
+  [[nodiscard]] ValueId decision(ValueId data = kNoValue) const;
 
  private:
   void updateValues();
   [[nodiscard]] BlockId drawReusedDominator() const;
   void record();
   void call(std::uint32_t callee);
-  void mixIn(ValueId word);
+  void addToHash(ValueId word);
+  void scaleHash(std::uint32_t factor);
 
   Composer& composer_;
   bool hasValues_;
   VariableId position_ = 0;  // The running values follow it.
   VariableId hashVariable_ = 0;
   ValueId lastPosition_ = kNoValue;
-  ValueId hash_ = kNoValue;  // Only in a hashed test, which has no last position.
+  // A hashed test has these in place of a last position.
+  std::optional<DecisionBits> bits_;
+  ValueId hash_ = kNoValue;
   ValueId x_ = kNoValue;
   ValueId recordedAt_ = kNoValue;
   std::vector<ValueId> xIn_;        // By block, before any call.
