@@ -52,14 +52,15 @@ void measure(const TargetInfo& target, const WorkerSetup& setup, Seconds length,
   std::vector<Group> found;
   const SchedulerOptions options{.forValidators = false};
   const std::unique_ptr<GraphSupply> graphs = supplyFor(options);
-  CampaignState tried;
+  const auto tried = std::make_shared<Steering::TraitCounts>();
+  const Steering steering({}, tried, target, false);
   Shares spent;
   std::map<std::string, Shares> bugs;
   const Deadline end(length);
   std::uint64_t index = 0;
   for (; !end.passed(); ++index) {
-    const Scheduled scheduled = schedule(options, *graphs, tried, index);
-    ++tried.traitSets[static_cast<std::uint32_t>(scheduled.tags.traits().to_ulong())];
+    const Scheduled scheduled = scheduleTest(options, *graphs, steering, index);
+    ++(*tried)[static_cast<std::uint32_t>(scheduled.tags.traits().to_ulong())];
     PreparedCase prepared(scheduled.testCase);
     const Clock::time_point start = Clock::now();
     const Verdict verdict = oracle.look(target, prepared, 0.1);

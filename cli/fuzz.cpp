@@ -11,6 +11,7 @@
 #include "cli/limit_options.hpp"
 #include "cli/subcommands.hpp"
 #include "harness/campaign/campaign.hpp"
+#include "harness/campaign/packing.hpp"
 #include "harness/report/report.hpp"
 #include "harness/targets/target.hpp"
 
@@ -68,6 +69,9 @@ class Fuzz : public Subcommand {
                "spirv-cross[:PATH], naga[:PATH], tint[:PATH], amber:PATH, "
                "command:TEXT or remote:COMMAND; may repeat (default: what the machine has)")
         .texts("--features", features_, "The only test features to use, or none (default: all)")
+        .number("--pack", campaign_.largestPack, 1, kLargestPack,
+                "The most tests in one module; with 1, all are fully traced (default: as suits "
+                "each target)")
         .number("--device-losses", deviceLosses_, 1, 1000,
                 "Retire a target once it has lost or hung its device this often (default: 3)")
         .text("--known", known_, "A known-issues file, whose groups do not fail the job")
@@ -145,7 +149,6 @@ class Fuzz : public Subcommand {
       say("Target: {} ({})", target.name, target.description.version);
       if (target.health->isRetired()) continue;
       (target.isValidator() ? cases.forValidators : cases.forCompilers) = true;
-      cases.forHardware |= target.description.hardware;
       hasDriver |= familyOf(target.name) == "vulkan";
     }
     if (!hasDriver && (targets_.empty() || std::ranges::count(targets_, "vulkan") > 0))

@@ -41,6 +41,7 @@ TallyKey TallyKey::of(std::string target, Counted what, const std::string& reaso
 }
 
 std::uint64_t CampaignState::addSuspect(Suspect suspect) {
+  suspect.runsBefore = tally(suspect.finding.target, Counted::Run);
   suspects.emplace(++lastSuspect, std::move(suspect));
   return lastSuspect;
 }

@@ -50,9 +50,10 @@ struct Suspect {
   bool passedBefore = false;  // On an earlier build, so no bug of that build explains it.
 
   // What this run has learnt of it, so that no step is taken twice.
-  bool confirmed = false;   // Its symptom is that of a fresh worker and a full wait.
-  bool attributed = false;  // It has been tried without the known triggers.
-  bool steady = false;      // It fails every time.
+  bool confirmed = false;        // Its symptom is that of a fresh worker and a full wait.
+  bool attributed = false;       // It has been tried without the known triggers.
+  bool steady = false;           // It fails every time.
+  std::uint64_t runsBefore = 0;  // Its target's, when it was added.
 };
 
 // A case that passed, kept to be rerun on the target's later builds.

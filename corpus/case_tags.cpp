@@ -40,12 +40,31 @@ constexpr auto kSteps = std::to_array<std::string_view>({"-O",
 
 }  // namespace
 
+std::vector<Recipe> Case::members() const {
+  std::vector<Recipe> all{recipe};
+  all.insert(all.end(), packed.begin(), packed.end());
+  return all;
+}
+
+Case Case::packOf(std::vector<Recipe> members, std::vector<std::string> passes) {
+  for (Recipe& member : members) member.version = members[0].version;
+  Recipe first = std::move(members[0]);
+  members.erase(members.begin());
+  return {std::move(first), std::move(passes), std::move(members)};
+}
+
+std::string describe(const Case& source) {
+  std::string text = describe(source.recipe);
+  for (const Recipe& other : source.packed) text += "\n" + describe(other);
+  return text;
+}
+
 const std::vector<std::string_view>& CaseTags::allNames() {
   static const auto kNames = [] {
     std::vector<std::string_view> names(traitNames().begin(), traitNames().end());
     for (const FeatureInfo& feature : kFeatures) names.push_back(feature.name);
     for (const std::string_view step : kSteps) names.push_back(step.substr(step.rfind(' ') + 1));
-    names.emplace_back("newer-spirv");
+    names.insert(names.end(), {"newer-spirv", "packed"});
     return names;
   }();
   return kNames;
@@ -74,9 +93,12 @@ TraitSet traitsOf(const Recipe& recipe) {
 
 CaseTags CaseTags::of(const Case& source) {
   CaseTags tags(traitsOf(source.recipe), featuresUsed(source.recipe), source.passes);
-  tags.bits_[allNames().size() - 1] = source.recipe.version.minor > 0;
+  tags.bits_[allNames().size() - 2] = source.recipe.version.minor > 0;
+  for (const Recipe& other : source.packed) tags = tags | of({other}) | packed();
   return tags;
 }
+
+CaseTags CaseTags::packed() { return CaseTags(Bits().set(allNames().size() - 1)); }
 
 CaseTags CaseTags::named(const std::vector<std::string>& names) {
   CaseTags tags;
@@ -114,7 +136,8 @@ Ingredient CaseTags::ingredient() const {
   index -= traitNames().size();
   if (index < kFeatures.size()) return static_cast<Feature>(index);
   index -= kFeatures.size();
-  return index < kSteps.size() ? Ingredient(kSteps[index]) : Ingredient(kNewestSpirv);
+  if (index < kSteps.size()) return kSteps[index];
+  return index == kSteps.size() ? Ingredient(kNewestSpirv) : Ingredient(Packing());
 }
 
 std::vector<std::string> CaseTags::names() const {

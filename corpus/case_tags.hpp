@@ -14,7 +14,17 @@ namespace cfgsmith {
 struct Case {
   Recipe recipe;
   std::vector<std::string> passes;  // For an optimiser: steps, each one or more flags.
+  std::vector<Recipe> packed;       // The other tests of a pack, in the order in which they run.
+
+  [[nodiscard]] bool isPack() const { return !packed.empty(); }
+  [[nodiscard]] std::vector<Recipe> members() const;
+  // They must be hashed. All get the version of the first.
+  static Case packOf(std::vector<Recipe> members, std::vector<std::string> passes);
+  bool operator==(const Case&) const = default;
 };
+
+// Each of its tests, as lines for a comment.
+std::string describe(const Case& source);
 
 // The steps that a campaign gives spirv-opt. The first two are presets.
 std::span<const std::string_view> optimiserSteps();
@@ -24,8 +34,9 @@ bool isPreset(std::string_view step);
 // Those of any of its functions.
 TraitSet traitsOf(const Recipe& recipe);
 
-// A trait's index, a feature, an optimiser's step, or any version of SPIR-V after 1.0.
-using Ingredient = std::variant<std::size_t, Feature, std::string_view, SpirvVersion>;
+struct Packing {};
+// A trait's index, a feature, an optimiser's step, any version of SPIR-V after 1.0, or other tests.
+using Ingredient = std::variant<std::size_t, Feature, std::string_view, SpirvVersion, Packing>;
 
 // A set of ingredients, each known by its tag: what a case is made of.
 class CaseTags {
@@ -37,6 +48,8 @@ class CaseTags {
                     const std::vector<std::string>& passes = {});
 
   static CaseTags of(const Case& source);
+  // The tag of every pack.
+  static CaseTags packed();
   // Throws an InputError for a name that is unknown.
   static CaseTags named(const std::vector<std::string>& names);
   static const std::vector<std::string_view>& allNames();

@@ -55,7 +55,7 @@ void Finding::save(const std::filesystem::path& folder, const std::string& readm
       {"test.spvasm", disassemble(job.test.module)},
       {"README.txt", readme}};
   if (!skeletal && amberCanExpress(job.test))
-    files.emplace_back("test.amber", toAmber(job.test, describe(source.recipe)));
+    files.emplace_back("test.amber", toAmber(job.test, describe(source)));
   nlohmann::json record = recordOf(*this);
   for (const auto& [name, contents] : files) record["files"][name] = checksumOf(contents);
   files.emplace_back(kRecord, dumped(record) + "\n");

@@ -33,14 +33,14 @@ inline void to_json(nlohmann::json& out, const Recipe& recipe) {
   out = {{"functions", recipe.functions}, {"features", recipe.features},
          {"version", recipe.version},     {"seed", recipe.seed},
          {"tags", recipe.tags},           {"calls", recipe.calls},
-         {"omitted", recipe.omitted}};
+         {"omitted", recipe.omitted},     {"lean", recipe.isLean}};
   out["choices"] = out["inputs"] = nlohmann::json::array();
   for (const Route& route : recipe.routes) {
     out["choices"].push_back(route.choices);
     out["inputs"].push_back(route.input);
   }
 }
-// Format 1 has no tags, calls, omissions or inputs.
+// Format 1 has only the first four, and the choices.
 inline void from_json(const nlohmann::json& in, Recipe& recipe) {
   const auto readIfThere = [&](const char* key, auto& field) {
     if (in.contains(key)) in[key].get_to(field);
@@ -52,13 +52,22 @@ inline void from_json(const nlohmann::json& in, Recipe& recipe) {
   readIfThere("tags", recipe.tags);
   readIfThere("calls", recipe.calls);
   readIfThere("omitted", recipe.omitted);
+  readIfThere("lean", recipe.isLean);
   const Words inputs = in.value("inputs", Words());
   for (Choices& choices : in.value("choices", std::vector<Choices>())) {
     const std::size_t index = recipe.routes.size();
     recipe.routes.push_back({std::move(choices), index < inputs.size() ? inputs[index] : 0});
   }
 }
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Case, recipe, passes)
+inline void to_json(nlohmann::json& out, const Case& source) {
+  out = {{"recipe", source.recipe}, {"passes", source.passes}};
+  if (source.isPack()) out["packed"] = source.packed;
+}
+inline void from_json(const nlohmann::json& in, Case& source) {
+  in.at("recipe").get_to(source.recipe);
+  in.at("passes").get_to(source.passes);
+  if (in.contains("packed")) in["packed"].get_to(source.packed);
+}
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Test, features, invocations, workgroupSize, stride,
                                    specialization, input, filler, expected, nesting, alwaysEnds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, test, passes)
@@ -98,6 +107,7 @@ nlohmann::json recordOf(const Finding& finding) {
   nlohmann::json record = finding;
   record["format"] = Finding::kFormat;
   record["fault"]["circumstance"] = finding.fault.circumstance;
+  if (finding.job.test.longestPath > 0) record["longestPath"] = finding.job.test.longestPath;
   record["marks"] = finding.trigger.needed.names();
   record["present"] = finding.trigger.present.names();
   record["extent"] = finding.trigger.extent;
@@ -111,7 +121,12 @@ nlohmann::json recordOf(const Case& source) { return source; }
 
 Case caseFrom(const nlohmann::json& record) {
   auto source = record.get<Case>();
-  if (source.recipe.functions.empty()) throw InputError("it has no graph");
+  for (const Recipe& member : source.members()) {
+    if (member.functions.empty()) throw InputError("it has no graph");
+    const bool fitsPack = member.features.has(Feature::HashedPath) && member.routes.empty() &&
+                          !member.features.meets(kNeedsOwnPipeline);
+    if (source.isPack() && !fitsPack) throw InputError("its pack has a test that cannot be packed");
+  }
   requireKnownSteps(source.passes);
   return source;
 }
@@ -125,6 +140,7 @@ Finding findingFrom(const nlohmann::json& record, std::string_view module) {
   auto finding = record.get<Finding>();
   finding.source = caseFrom(record["source"]);
   finding.job.test.module = moduleFromBytes(module);
+  finding.job.test.longestPath = record.value("longestPath", 0U);
   requireConsistent(finding.job, finding.skeletal);
   finding.fault.circumstance = record["fault"].value("circumstance", Fault::Circumstance::None);
   finding.trigger.needed = CaseTags::named(record.at("marks"));

@@ -120,6 +120,7 @@ Test makeTest(std::span<const Program> programs) {
     for (const auto words : {&Test::specialization, &Test::input, &Test::expected})
       (pack.*words).insert((pack.*words).end(), (test.*words).begin(), (test.*words).end());
     pack.features = pack.features | test.features;
+    pack.invocations = std::min(pack.invocations, test.invocations);
     pack.nesting = std::max(pack.nesting, test.nesting);
     pack.alwaysEnds &= test.alwaysEnds;
     pack.longestPath += test.longestPath;

@@ -8,7 +8,7 @@
 namespace cfgsmith {
 
 Program makeProgram(const Recipe& recipe);
-// Several make a pack. Each must be hashed, and all must have one version and as many invocations.
+// Several make a pack. Each must be hashed, with planned routes, and all must have one version.
 Test makeTest(std::span<const Program> programs);
 inline Test makeTest(const Program& program) { return makeTest({&program, 1}); }
 

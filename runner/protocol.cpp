@@ -35,7 +35,7 @@ void forEachPart(Body& body, Field& field) {
   if constexpr (std::is_same_v<Type, Description>) {
     auto& can = body.capabilities;
     fields(body.role, body.version, body.hardware, can.lacks, can.newestSpirv.minor,
-           can.deepestNesting, can.takesPasses);
+           can.deepestNesting, can.takesPasses, can.packBlocks);
   }
   if constexpr (std::is_same_v<Type, Outcome>) {
     fields(body.words, body.status, body.message, body.signature, body.stage.activity,

@@ -11,6 +11,7 @@ namespace cfgsmith {
 struct Job {
   Test test;  // For a validator, only the module: a skeleton.
   std::vector<std::string> passes;
+  bool isPack = false;  // Its time says nothing of one test's. The target is not told.
 };
 
 enum class TargetRole : std::uint8_t {
@@ -23,12 +24,17 @@ enum class TargetRole : std::uint8_t {
 // Within llvmpipe's limit of 80 levels, with room for those that it adds itself.
 inline constexpr std::uint32_t kDeepestSafeNesting = 60;
 
+// Beyond this a pack saves no more, as few compilers take only linear time.
+inline constexpr std::uint32_t kUsualPackBlocks = 320;
+
 // What a target can take. It is not sent any other test.
 struct Capabilities {
   Features lacks;
   SpirvVersion newestSpirv = kNewestSpirv;
   std::uint32_t deepestNesting = ~0U;
   bool takesPasses = false;
+  // How much to put in one pack, in blocks without data flow. With 0 it gets single tests.
+  std::uint32_t packBlocks = 0;
 };
 
 struct Description {

@@ -69,6 +69,8 @@ VulkanDevice::VulkanDevice(VulkanInstance opened, std::uint32_t index)
     if (driver.driverInfo[0] != '\0') version = name + ", " + driver.driverInfo.data();
   }
   capabilities.newestSpirv = kNewestSpirvByVulkan.at(apiMinor_);
+  // SwiftShader starts a pipeline cheaply, and its inliner is quadratic.
+  capabilities.packBlocks = kUsualPackBlocks / (name.starts_with("SwiftShader") ? 4 : 1);
   using enum vk::SubgroupFeatureFlagBits;
   if (apiMinor_ >= 1) subgroupStages = stagesWith(eBasic | eVote | eBallot | eArithmetic, physical);
   capabilities.lacks.set(Feature::SubgroupOperations, !subgroupStages);

@@ -43,6 +43,7 @@ Features Features::withImplied() const {
   Features all = bits_ | consistent().bits_;
   if (all.without({Feature::CountedLoops, Feature::MinimalPhis, Feature::PointerPhis}) != all)
     all.set(Feature::Phi);
+  if (all.has(Feature::HashedPath)) all.set(Feature::Calls);
   return all;
 }
 

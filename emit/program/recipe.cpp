@@ -91,6 +91,12 @@ const Graph& Recipe::subject() const {
   return *std::ranges::max_element(functions, {}, &Graph::size);
 }
 
+BlockId Recipe::blockCount() const {
+  BlockId blocks = 0;
+  for (const Graph& function : functions) blocks += function.size();
+  return blocks;
+}
+
 std::uint32_t Recipe::tagOf(std::size_t function, BlockId block) const {
   return function < tags.size() && block < tags[function].size()
              ? tags[function][block]

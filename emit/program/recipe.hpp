@@ -18,6 +18,8 @@ using Choices = std::vector<std::uint32_t>;
 struct Route {
   Choices choices;
   std::uint32_t input = 0;  // The word that its data starts from.
+
+  bool operator==(const Route&) const = default;
 };
 
 // All that decides a test.
@@ -39,6 +41,7 @@ struct Recipe {
 
   // The keys of variables and statements that the test would otherwise have.
   std::vector<std::uint32_t> omitted;
+  bool isLean = false;  // It has only the first half of each kind of variable.
 
   // Adds callers and callees if the features ask for calls, and drops what the graph cannot have.
   static Recipe of(Graph graph, Features features, SpirvVersion version, std::uint64_t seed);
@@ -59,6 +62,8 @@ struct Recipe {
   [[nodiscard]] std::vector<Call> givenCalls() const;
   // Whether its graphs can have its features.
   [[nodiscard]] bool isConsistent() const;
+  [[nodiscard]] BlockId blockCount() const;
+  bool operator==(const Recipe&) const = default;
 };
 
 // Its graph, features and seed, as lines for a comment.

@@ -22,8 +22,10 @@ class CorpusSupply : public GraphSupply {
     return given_.empty() ? Stock{0, "the corpus has no such graph"} : Stock{cases.count};
   }
 
+  bool isFixed(std::uint64_t index) const override { return index < given_.size(); }
+
   Offer offer(std::uint64_t index, Audience audience, Random& random) const override {
-    if (index < given_.size()) return Offer::only(given_[index]);
+    if (isFixed(index)) return Offer::only(given_[index]);
     if (audience == Audience::Validators)
       return {[&] { return Candidate{{forValidators(random)}}; }};
     return {[&, isEdited = !random.percent(kUneditedPercent)] {

@@ -18,15 +18,12 @@ struct Candidate {
   bool isFromFrontEnd = false;        // Its blocks are to stay in source order.
 };
 
-// The graphs for one case.
+// Gives the candidates for one case, which for compilers are nearly always clearly valid.
 struct Offer {
-  // Gives a candidate, which for compilers is nearly always clearly valid.
   std::function<Candidate()> draw;
-  // There is just one, and it is for every target that can take it, whatever the audience.
-  bool isFixed = false;
 
   static Offer only(Candidate candidate) {
-    return {[kept = std::move(candidate)] { return kept; }, true};
+    return {[kept = std::move(candidate)] { return kept; }};
   }
 };
 
@@ -53,6 +50,11 @@ class GraphSupply {
     return {cases.count};
   }
 
+  // Cases stay in stock until this is called with a later index.
+  virtual void release(std::uint64_t /*firstNeeded*/) {}
+
+  // Whether the case has just one graph, which is for every target that can take it.
+  [[nodiscard]] virtual bool isFixed(std::uint64_t /*index*/) const { return false; }
   // For a case that is in stock. The offer draws from `random`, which must outlive it. Thread-safe.
   [[nodiscard]] virtual Offer offer(std::uint64_t index, Audience audience,
                                     Random& random) const = 0;

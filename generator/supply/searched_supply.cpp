@@ -3,6 +3,8 @@
 #include <tbb/task_arena.h>
 
 #include <future>
+#include <map>
+#include <mutex>
 
 #include "generator/census.hpp"
 #include "generator/supply/graph_supply.hpp"
@@ -34,17 +36,28 @@ class SearchedSupply : public GraphSupply {
       if (hadGraphs) return {};
       return {0, "it was stopped before any was found, which does not show that there is none"};
     }
-    cases_ = cases;
-    graphs_ = searching_.get();
-    if (!graphs_.empty()) return {graphs_.size()};
+    if (std::vector<Graph> graphs = searching_.get(); !graphs.empty()) {
+      const std::lock_guard lock(mutex_);
+      for (std::size_t next = 0; next < graphs.size(); ++next)
+        stocked_[cases.first + next * cases.stride] = std::move(graphs[next]);
+      return {graphs.size()};
+    }
     if (mix_->gaveUp()) return {0, "the search gave up, at a size too large to decide"};
     return {0, fmt::format("no such graph of {} blocks exists (proved)",
                            search_.blocks ? std::to_string(*search_.blocks)
                                           : fmt::format("1 to {}", kLargestCensus))};
   }
 
+  void release(std::uint64_t firstNeeded) override {
+    const std::lock_guard lock(mutex_);
+    stocked_.erase(stocked_.begin(), stocked_.lower_bound(firstNeeded));
+  }
+
+  bool isFixed(std::uint64_t /*index*/) const override { return true; }
+
   Offer offer(std::uint64_t index, Audience /*audience*/, Random& /*random*/) const override {
-    return Offer::only({{graphs_.at((index - cases_.first) / cases_.stride)}});
+    const std::lock_guard lock(mutex_);
+    return Offer::only({{stocked_.at(index)}});
   }
 
  private:
@@ -67,8 +80,8 @@ class SearchedSupply : public GraphSupply {
   GraphSearch search_;
   std::optional<SizeMix> mix_;
   Pool found_{kBlocksKeptForReuse};
-  CaseRange cases_;
-  std::vector<Graph> graphs_;                  // One for each of those cases.
+  mutable std::mutex mutex_;
+  std::map<std::uint64_t, Graph> stocked_;     // By the index of the case.
   std::future<std::vector<Graph>> searching_;  // Last, as it must end before the rest is destroyed.
 };
 

@@ -17,11 +17,12 @@ struct CampaignOptions {
   std::optional<std::uint64_t> count;  // Over all shards and all runs of the campaign.
   std::optional<Seconds> time;         // For this run.
   int jobs = 1;
-  Seconds timeLimit = kDefaultTimeLimit;  // For one ordinary job.
+  std::optional<std::uint32_t> largestPack;  // In tests; if absent, as suits each target.
+  Seconds timeLimit = kDefaultTimeLimit;     // For one ordinary job.
   KnownIssues knownIssues;
   const Store* baseline = nullptr;
 
-  // Called from any thread, but one at a time, with the totals so far and the number of groups.
+  // Called with the totals so far and the number of groups.
   std::function<void(const Sample&, std::size_t)> onProgress = [](const Sample&, std::size_t) {};
   std::function<void(const std::string&)> onNews = [](const std::string&) {};
 

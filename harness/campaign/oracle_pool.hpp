@@ -1,57 +1,59 @@
 #pragma once
 
-#include <tbb/parallel_for.h>
-
+#include <condition_variable>
 #include <deque>
+#include <thread>
 
 #include "harness/campaign/options.hpp"
 
 namespace cfgsmith {
 
-// An oracle for each thread. A job has one, or one for each test that a link keeps in flight.
-class OraclePool {
+// Threads that each have an oracle, and the work that waits for them. A job has one thread, or one
+// for each test that a link keeps in flight.
+class OraclePool : private Colleagues {
  public:
-  static int threadsFor(const CampaignOptions& options) {
-    constexpr int kTestsInFlight = 8;
-    // TBB gives a small machine no more.
-    constexpr int kMostThreads = 256;
-    const bool hasLink = std::ranges::any_of(options.targets, isRemote, &TargetInfo::name);
-    return options.jobs *
-           (hasLink ? std::clamp(kMostThreads / options.jobs, 1, kTestsInFlight) : 1);
-  }
+  using Work = std::function<void(Oracle&)>;
+  enum class Urgency : std::uint8_t { Help, Triage, Search };
 
-  explicit OraclePool(const CampaignOptions& options) {
-    std::vector<std::shared_ptr<Lane>> lanes(static_cast<std::size_t>(options.jobs));
-    for (std::shared_ptr<Lane>& lane : lanes) lane = std::make_shared<Lane>();
-    while (std::ssize(oracles_) < threadsFor(options)) {
-      oracles_.emplace_back(options.workers, options.targets, options.timeLimit,
-                            lanes[oracles_.size() % lanes.size()]);
-    }
-  }
+  explicit OraclePool(const CampaignOptions& options);
+  // Work that has not begun is dropped.
+  ~OraclePool() override;
 
-  void stopAt(const Deadline& deadline) {
-    for (Oracle& oracle : oracles_) oracle.stop = deadline;
-  }
+  // Only while there is no work.
+  void stopAt(const Deadline& deadline);
 
-  // Calls work(oracle, index). Each oracle takes the next index, so those begun are a prefix.
-  template <class Work>
-  void forEach(std::size_t count, Work work) {
-    std::atomic<std::size_t> next = 0;
-    tbb::parallel_for(std::size_t{0}, oracles_.size(), [&](std::size_t oracle) {
-      try {
-        for (std::size_t index = 0; index < count;) {
-          const std::lock_guard turn(oracles_[oracle].turn);
-          if ((index = next++) < count) work(oracles_[oracle], index);
-        }
-      } catch (...) {
-        next = count;
-        throw;
-      }
-    });
-  }
+  // Work is begun by urgency, and then in order.
+  void post(Urgency urgency, Work work);
+  // Whether a thread has nothing to do.
+  [[nodiscard]] bool isStarving() const { return idleThreads() > 0; }
+  // Returns after `longest`, or once there is news: a thread has run out of work, or some work has
+  // called announce(). Rethrows whatever any work has thrown.
+  void awaitNews(Seconds longest);
+  void announce();
+  // Drops the work that has not begun, and waits for the rest.
+  void drain();
+
+  // Calls work(oracle, index) for each index, and waits for them all.
+  void forEach(std::size_t count, const std::function<void(Oracle&, std::size_t)>& work);
 
  private:
+  [[nodiscard]] std::size_t spare() const override;
+  void share(Oracle& own, std::size_t count,
+             const std::function<void(Oracle&, std::size_t)>& work) override;
+  [[nodiscard]] std::size_t idleThreads() const;
+  void serve(Oracle& oracle);
+  void close();
+
   std::deque<Oracle> oracles_;
+  mutable std::mutex mutex_;
+  std::condition_variable hasWork_;
+  std::condition_variable hasNews_;
+  std::multimap<Urgency, Work> waiting_;
+  std::size_t busy_ = 0;
+  bool isNews_ = false;
+  bool isClosing_ = false;
+  std::exception_ptr error_;
+  std::vector<std::jthread> threads_;  // Last, as they must end before the rest is destroyed.
 };
 
 }  // namespace cfgsmith

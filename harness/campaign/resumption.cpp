@@ -27,6 +27,7 @@ std::string setupOf(const CampaignState& state, const CampaignOptions& options) 
   std::string setup =
       fmt::format("{} {} {}", options.timeLimit.count(), options.workers.memoryLimit,
                   options.cases.features ? options.cases.features->bits().to_string() : "all");
+  if (options.largestPack) setup += fmt::format(" packs of {}", *options.largestPack);
   for (const TargetInfo& target : options.targets) setup += state.targets.at(target.name).build;
   for (const CallGraph& seed : options.cases.corpus) setup += toJson(Seed{seed});
   return fmt::format("{:016x}", hashOf(setup));

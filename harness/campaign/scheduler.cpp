@@ -1,7 +1,7 @@
 #include "harness/campaign/scheduler.hpp"
 
+#include "emit/program/termination.hpp"
 #include "generator/supply/variation.hpp"
-#include "harness/campaign/priority.hpp"
 
 namespace cfgsmith {
 namespace {
@@ -17,26 +17,6 @@ std::vector<std::string> drawPasses(const Features& features, Random& random) {
   return passes;
 }
 
-Scheduled describeCase(Case testCase, bool isTest) {
-  const CaseTags tags = CaseTags::of(testCase);
-  return {std::move(testCase), isTest, tags};
-}
-
-// Plain tests run and reduce in half the time, and a bug that they show would spoil the others too.
-// So a campaign opens with them, and for longer if they find something. A user who names graphs or
-// features gets those at once.
-bool isOpening(const SchedulerOptions& options, const CampaignState& state,
-               std::uint64_t position) {
-  // A stall of the machine must not change what a seed gives.
-  const auto isFirm = [](const auto& entry) {
-    return entry.second.finding.fault.circumstance == Fault::Circumstance::None;
-  };
-  const bool hasFound = std::ranges::any_of(state.suspects, isFirm) ||
-                        std::ranges::any_of(state.groups, &Group::isNew);
-  return position < (hasFound ? 160 : 32) && options.corpus.empty() && !options.query &&
-         !options.features;
-}
-
 Features drawFeatures(bool isFromFrontEnd, Random& random) {
   // Compilers see a front end's bare shapes every day, so what is left to go wrong needs data.
   while (isFromFrontEnd) {
@@ -50,30 +30,15 @@ Features drawFeatures(bool isFromFrontEnd, Random& random) {
   return features;
 }
 
-Scheduled testOf(const CallGraph& seed, Features features, const SchedulerOptions& options,
-                 Random& random) {
-  if (!seed.calls.empty()) features.set(Feature::Calls);
-  if (options.features) {
-    features = features.bits() & options.features->bits();
-    // Otherwise a rare feature would stay rare, though it was asked for by name.
-    const std::vector<std::string> names = options.features->names();
-    if (!names.empty() && !random.oneIn(4))
-      features = features | Features::named({random.pick(names)});
-  }
-  // Hardware only compiles a loop with no guard, but that is the kind that gets unrolled.
-  if (options.forHardware && !random.oneIn(4)) features.set(Feature::LoopGuards);
-  const SpirvVersion version{random.oneIn(2) ? 0 : random.below(kNewestSpirv.minor + 1)};
-  return describeCase(
-      {Recipe::of(seed, features, version, random.next()), drawPasses(features, random)}, true);
-}
-
 std::optional<SpirvVersion> versionAsked(const SchedulerOptions& options) {
   return options.query ? options.query->version : std::nullopt;
 }
 
 Scheduled skeletonOf(Graph graph, const SchedulerOptions& options, Random& random) {
   const SpirvVersion drawn = random.oneIn(8) ? kNewestSpirv : SpirvVersion();
-  return describeCase({{{std::move(graph)}, {}, versionAsked(options).value_or(drawn)}}, false);
+  Case skeleton{{{std::move(graph)}, {}, versionAsked(options).value_or(drawn)}};
+  const CaseTags tags = CaseTags::of(skeleton);
+  return {std::move(skeleton), false, tags};
 }
 
 CallGraph shaderOf(Candidate candidate, const SchedulerOptions& options) {
@@ -82,52 +47,185 @@ CallGraph shaderOf(Candidate candidate, const SchedulerOptions& options) {
   return shader;
 }
 
-Scheduled chooseTest(const Offer& offer, const Features& unwanted, const SchedulerOptions& options,
-                     const CampaignState& state, Random& random) {
-  constexpr int kCandidates = 8;
-  std::optional<Scheduled> chosen;
-  double totalPriority = 0;
-  for (int candidates = 0, tries = 0; candidates < kCandidates; ++tries) {
-    Candidate drawn = offer.draw();
-    Graph& graph = drawn.functions[0];
-    // A test that cannot end is only compiled, which finds less.
-    if (!terminates(graph) && tries < 4 * kCandidates && !random.oneIn(8)) continue;
-    if (!clearlyValid(graph)) {
-      if (tries < 8 * kCandidates) continue;
-      return chosen ? std::move(*chosen) : skeletonOf(std::move(graph), options, random);
-    }
-    const Features features = drawFeatures(drawn.isFromFrontEnd, random).without(unwanted);
-    Scheduled candidate =
-        testOf(canonical(shaderOf(std::move(drawn), options)), features, options, random);
-    const double priority = priorityOf(candidate.tags, state);
-    totalPriority += priority;
-    if (random.fraction() * totalPriority <= priority) chosen = std::move(candidate);
-    ++candidates;
-  }
-  return std::move(*chosen);
+// The last three would cost a driver as much as the rest of a pack's test several times over.
+Features leftOutOfPacks() {
+  return kNeedsOwnPipeline | Features{Feature::Atomics, Feature::Aliasing, Feature::ManyVariables};
 }
+
+// Draws the test at one position for one target.
+class TestChooser {
+ public:
+  TestChooser(const SchedulerOptions& options, const Steering& steering, std::uint64_t position,
+              const Case* packLeader)
+      : options_(options),
+        steering_(steering),
+        packLeader_(packLeader),
+        index_(options.indexAt(position)),
+        random_(options.seed, index_),
+        // Plain tests run and reduce in half the time, and a bug that they show would spoil the
+        // others too. So a campaign opens with them, and for longer if they find something. A user
+        // who names graphs or features gets those at once.
+        opens_(position < (steering.hasFailed ? 160 : 32) && options.corpus.empty() &&
+               !options.query && !options.features),
+        // So at most one test in n may waste n times the allowance, whatever else speaks for it.
+        tolerance_(kAllowedWaste / random_.fraction()) {}
+
+  Scheduled from(const GraphSupply& graphs) {
+    constexpr int kMostGraphs = 6;
+    const bool isFixed = graphs.isFixed(index_);
+    const Offer offer =
+        graphs.offer(index_, opens_ ? Audience::PlainTests : Audience::Compilers, random_);
+    for (int draw = 0; draw < (isFixed ? 1 : kMostGraphs) && !isTolerable(); ++draw) {
+      Candidate candidate = isFixed ? offer.draw() : bestOf(offer);
+      const SpirvVersion version =
+          isFixed ? versionAsked(options_).value_or(SpirvVersion()) : SpirvVersion();
+      if (!clearlyValid(candidate.functions[0], version)) {
+        if (best_) break;
+        return skeletonOf(std::move(candidate.functions[0]), options_, random_);
+      }
+      const bool isFromFrontEnd = candidate.isFromFrontEnd;
+      const CallGraph shader = shaderOf(std::move(candidate), options_);
+      drawTests(isFixed ? shader : canonical(shader), isFromFrontEnd);
+    }
+    return std::move(*best_);
+  }
+
+ private:
+  static constexpr double kAllowedWaste = 0.06;
+
+  [[nodiscard]] bool isTolerable() const { return best_ && leastWaste_ <= tolerance_; }
+
+  // One of a few graphs, by their priority. It is clearly valid unless none was.
+  Candidate bestOf(const Offer& offer) {
+    constexpr int kCandidates = 8;
+    std::optional<Candidate> chosen;
+    double totalPriority = 0;
+    for (int candidates = 0, tries = 0; candidates < kCandidates; ++tries) {
+      Candidate drawn = offer.draw();
+      const Graph& graph = drawn.functions[0];
+      // A test that cannot end is only compiled, which finds less.
+      if (!terminates(graph) && tries < 4 * kCandidates && !random_.oneIn(8)) continue;
+      if (!clearlyValid(graph)) {
+        if (tries < 8 * kCandidates) continue;
+        return chosen ? std::move(*chosen) : drawn;
+      }
+      ++candidates;
+      TraitSet traits;
+      for (const Graph& function : drawn.functions) traits |= traitsOf(function);
+      const double priority =
+          steering_.wasteOn(CaseTags(traits)) > tolerance_ ? 0 : steering_.priorityOf(traits);
+      totalPriority += priority;
+      if (random_.fraction() * totalPriority <= priority) chosen = std::move(drawn);
+    }
+    return std::move(*chosen);
+  }
+
+  void drawTests(const CallGraph& shader, bool isFromFrontEnd) {
+    constexpr int kMostTests = 3;
+    for (int draw = 0; draw < kMostTests && !isTolerable(); ++draw) {
+      Case test = testOf(shader, isFromFrontEnd);
+      const CaseTags tags = CaseTags::of(test);
+      const bool takesPasses = steering_.target.capabilities.takesPasses;
+      const CaseTags seen = takesPasses ? tags : tags - CaseTags({}, {}, test.passes);
+      const double waste = steering_.wasteOn(seen);
+      if (best_ && waste >= leastWaste_) continue;
+      best_ = {std::move(test), true, seen};
+      leastWaste_ = waste;
+    }
+  }
+
+  Features featuresFor(const CallGraph& shader, bool isFromFrontEnd) {
+    Features features =
+        drawFeatures(isFromFrontEnd, random_).without(opens_ ? kDataFlow : Features());
+    if (!shader.calls.empty()) features.set(Feature::Calls);
+    if (options_.features) {
+      features = features.bits() & options_.features->bits();
+      // Otherwise a rare feature would stay rare, though it was asked for by name.
+      const std::vector<std::string> names = options_.features->names();
+      if (!names.empty() && !random_.oneIn(4))
+        features = features | Features::named({random_.pick(names)});
+    }
+    // Hardware only compiles a loop with no guard, but that is the kind that gets unrolled.
+    if (steering_.target.hardware && !random_.oneIn(4)) features.set(Feature::LoopGuards);
+    return features;
+  }
+
+  // Stores and an entry point of its own change what a compiler does, so some tests keep them.
+  bool staysSingle(const Features& features) {
+    if (!steering_.getsPacks || random_.oneIn(50)) return true;
+    return features.meets(leftOutOfPacks()) && (options_.features || random_.oneIn(10));
+  }
+
+  // A larger graph needs more decisions than a word holds, and gains little from a pack.
+  [[nodiscard]] bool suitsPack(const Recipe& recipe) const {
+    constexpr BlockId kMostHashedBlocks = 64;
+    return recipe.blockCount() <= kMostHashedBlocks &&
+           std::ranges::all_of(recipe.functions, terminates) &&
+           (!steering_.target.hardware ||
+            std::ranges::all_of(outline(recipe).functions, alwaysEnds));
+  }
+
+  Case testOf(const CallGraph& shader, bool isFromFrontEnd) {
+    const Features features = featuresFor(shader, isFromFrontEnd);
+    const SpirvVersion version{random_.oneIn(2) ? 0 : random_.below(kNewestSpirv.minor + 1)};
+    const std::uint64_t seed = random_.next();
+    std::vector<std::string> passes = drawPasses(features, random_);
+    if (!staysSingle(features)) {
+      const Capabilities& can = steering_.target.capabilities;
+      // The newest version forbids some graphs, so not every test could join its pack.
+      const SpirvVersion shared =
+          packLeader_ != nullptr
+              ? packLeader_->recipe.version
+              : std::min({version, can.newestSpirv, SpirvVersion{kNewestSpirv.minor - 1}});
+      Features kept = features.without(leftOutOfPacks() | can.lacks);
+      // It is a call already, and each further one is inlined at the cost of a whole test.
+      if (!options_.features && shader.calls.empty() && !random_.oneIn(3))
+        kept = kept.less(Feature::Calls);
+      Recipe hashed = Recipe::of(shader, kept | Features{Feature::HashedPath}, shared, seed);
+      hashed.isLean = true;
+      if (suitsPack(hashed))
+        return {std::move(hashed), packLeader_ != nullptr ? packLeader_->passes : passes};
+    }
+    return {Recipe::of(shader, features, version, seed), std::move(passes)};
+  }
+
+  const SchedulerOptions& options_;
+  const Steering& steering_;
+  const Case* packLeader_;
+  std::uint64_t index_;
+  Random random_;
+  bool opens_;
+  double tolerance_;
+  std::optional<Scheduled> best_;
+  double leastWaste_ = 0;
+};
 
 }  // namespace
 
-Scheduled schedule(const SchedulerOptions& options, const GraphSupply& graphs,
-                   const CampaignState& state, std::uint64_t position) {
-  // A validator costs a hundredth of a driver, so once drivers have had a start it gets the most.
+// A validator costs a hundredth of a driver, so once drivers have had a start it gets the most.
+std::uint64_t SchedulerOptions::spacingAt(std::uint64_t position) const {
   constexpr std::uint64_t kEvenCases = 1000;
+  if (!forValidators || !forCompilers) return 1;
+  return position < kEvenCases ? 2 : 12;
+}
+
+bool offersTest(const SchedulerOptions& options, const GraphSupply& graphs,
+                std::uint64_t position) {
+  return options.forCompilers &&
+         (position % options.spacingAt(position) == 0 || graphs.isFixed(options.indexAt(position)));
+}
+
+Scheduled scheduleSkeleton(const SchedulerOptions& options, const GraphSupply& graphs,
+                           std::uint64_t position) {
   const std::uint64_t index = options.indexAt(position);
   Random random(options.seed, index);
-  const bool isTest =
-      options.forCompilers &&
-      (!options.forValidators || (position < kEvenCases ? position % 2 == 0 : random.oneIn(12)));
-  const bool opens = isOpening(options, state, position);
-  const Audience compilers = opens ? Audience::PlainTests : Audience::Compilers;
-  const Offer offer = graphs.offer(index, isTest ? compilers : Audience::Validators, random);
-  if (isTest && !offer.isFixed)
-    return chooseTest(offer, opens ? kDataFlow : Features(), options, state, random);
-  Candidate only = offer.draw();
-  if (offer.isFixed && options.forCompilers &&
-      clearlyValid(only.functions[0], versionAsked(options).value_or(SpirvVersion())))
-    return testOf(shaderOf(std::move(only), options), drawFeatures(false, random), options, random);
+  Candidate only = graphs.offer(index, Audience::Validators, random).draw();
   return skeletonOf(std::move(only.functions[0]), options, random);
+}
+
+Scheduled scheduleTest(const SchedulerOptions& options, const GraphSupply& graphs,
+                       const Steering& steering, std::uint64_t position, const Case* packLeader) {
+  return TestChooser(options, steering, position, packLeader).from(graphs);
 }
 
 std::unique_ptr<GraphSupply> supplyFor(const SchedulerOptions& options, int jobs) {

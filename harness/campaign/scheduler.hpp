@@ -1,7 +1,7 @@
 #pragma once
 
-#include "corpus/campaign_state.hpp"
 #include "generator/supply/graph_supply.hpp"
+#include "harness/campaign/steering.hpp"
 
 namespace cfgsmith {
 
@@ -24,12 +24,13 @@ struct SchedulerOptions {
   std::optional<Features> features;  // Those that tests may use; all if absent.
   bool forValidators = true;
   bool forCompilers = true;
-  bool forHardware = false;
 
   // Among the cases of all shards.
   [[nodiscard]] std::uint64_t indexAt(std::uint64_t position) const {
     return position * shards + shard;
   }
+  // Compilers get the case at one in so many positions, and validators that at every one.
+  [[nodiscard]] std::uint64_t spacingAt(std::uint64_t position) const;
 };
 
 struct Scheduled {
@@ -40,9 +41,16 @@ struct Scheduled {
 
 std::unique_ptr<GraphSupply> supplyFor(const SchedulerOptions& options, int jobs = 1);
 
-// The case at this position of a shard, which must be in stock. A test is drawn from a few
-// candidates by their priority. Thread-safe.
-Scheduled schedule(const SchedulerOptions& options, const GraphSupply& graphs,
-                   const CampaignState& state, std::uint64_t position);
+// These are for a position of a shard, which must be in stock, and are thread-safe.
+
+// Whether compilers may have a test there.
+bool offersTest(const SchedulerOptions& options, const GraphSupply& graphs, std::uint64_t position);
+Scheduled scheduleSkeleton(const SchedulerOptions& options, const GraphSupply& graphs,
+                           std::uint64_t position);
+// One compiler's test, or a skeleton if no graph there suits a compiler. Targets that are steered
+// alike get the same. If it is hashed, it has the passes and version of any `packLeader`.
+Scheduled scheduleTest(const SchedulerOptions& options, const GraphSupply& graphs,
+                       const Steering& steering, std::uint64_t position,
+                       const Case* packLeader = nullptr);
 
 }  // namespace cfgsmith

@@ -9,9 +9,9 @@ Outcome memoryOutcome(std::uint64_t memoryLimit) {
           fmt::format("It ran out of memory\nThe limit is {} MB.", memoryLimit >> 20)};
 }
 
-void Endpoint::noteTime(Seconds time, const Outcome& outcome) {
+void Endpoint::noteTime(const Job& job, Seconds time, const Outcome& outcome) {
   lastTime_ = time;
-  if (isRunning() && outcome.status != Outcome::Status::Skipped)
+  if (!job.isPack && isRunning() && outcome.status != Outcome::Status::Skipped)
     usualTime_ = usualTime_ == Seconds() ? time : usualTime_ + (time - usualTime_) / 8;
 }
 

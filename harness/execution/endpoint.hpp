@@ -64,12 +64,12 @@ class Endpoint {
   // The jobs that the process had finished, if the last one was the end of it.
   virtual std::vector<Job> takeJobsBeforeDeath() = 0;
 
-  // Of the last job, and a moving average over those that it finished.
+  // Of the last job, and a moving average over the single tests that it finished.
   [[nodiscard]] Seconds lastTime() const { return lastTime_; }
   [[nodiscard]] Seconds usualTime() const { return usualTime_; }
 
  protected:
-  void noteTime(Seconds time, const Outcome& outcome);
+  void noteTime(const Job& job, Seconds time, const Outcome& outcome);
 
  private:
   Seconds lastTime_{};

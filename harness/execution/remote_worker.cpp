@@ -53,7 +53,7 @@ Outcome RemoteWorker::run(const Job& job, Seconds timeLimit, const Deadline& sto
   }
   isRunning_ = !answer->wasLast;
   earlier_ = std::move(answer->earlier);
-  noteTime(answer->time, answer->outcome);
+  noteTime(job, answer->time, answer->outcome);
   return std::move(answer->outcome);
 }
 

@@ -82,7 +82,7 @@ Outcome Worker::run(const Job& job, Seconds timeLimit, const Deadline& stop, boo
   if (answer == nullptr || endsProcess(*answer)) restart();
   Outcome outcome = answer != nullptr ? std::move(*answer)
                                       : Outcome{Outcome::Status::Crashed, "Its answer was garbled"};
-  noteTime(time, outcome);
+  noteTime(job, time, outcome);
   if (process_) history_.finished.push_back(job);
   return outcome;
 }

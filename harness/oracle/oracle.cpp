@@ -117,6 +117,13 @@ double Oracle::patienceNeeded(const TargetInfo& target, PreparedCase& prepared) 
   return endpoint(target).lastTime() / timeLimitFor(prepared.jobFor(target));
 }
 
+Verdict Oracle::glanceAtPack(const TargetInfo& target, PreparedCase& pack, double patience) {
+  constexpr double kSingleWaits = 2;
+  if (patience < kFullPatience)
+    patience *= std::min(1.0, kSingleWaits * timeLimit_ / timeLimitFor(pack.testJob()));
+  return look(target, pack, patience);
+}
+
 Verdict Oracle::look(const TargetInfo& target, PreparedCase& prepared, double patience) {
   return judge(target, prepared, patience, false);
 }
@@ -170,11 +177,13 @@ const Verdict& Oracle::clearanceOf(PreparedCase& prepared) {
   static const TargetInfo kValidator{"spirv-val"};
   const Skip unclear{"not clearly valid"};
   if (prepared.clearance) return *prepared.clearance;
-  const Recipe& recipe = prepared.source().recipe;
-  const auto isValid = [&](const Graph& function) {
-    return clearlyValid(function, recipe.version);
+  const auto isValid = [](const Recipe& recipe) {
+    return std::ranges::all_of(recipe.functions, [&](const Graph& function) {
+      return clearlyValid(function, recipe.version);
+    });
   };
-  if (!std::ranges::all_of(recipe.functions, isValid)) return prepared.clearance.emplace(unclear);
+  if (!isValid(prepared.source().recipe) || !std::ranges::all_of(prepared.source().packed, isValid))
+    return prepared.clearance.emplace(unclear);
   const Test& test = prepared.testJob().test;
   const Job job{{withoutReconvergenceMode(test.module)}};
   const auto onAnswer = [&](const Outcome& outcome) -> Verdict {

@@ -16,6 +16,19 @@ inline constexpr double kFullPatience = 4;
 // outlasts it may only be slow.
 bool isTooLargeToTime(const Job& job);
 
+class Oracle;
+
+// The other threads of a campaign.
+class Colleagues {
+ public:
+  virtual ~Colleagues() = default;
+  // How many could be spared just now.
+  [[nodiscard]] virtual std::size_t spare() const = 0;
+  // Calls work(oracle, index) for each index, on the caller's oracle and on those of others.
+  virtual void share(Oracle& own, std::size_t count,
+                     const std::function<void(Oracle&, std::size_t)>& work) = 0;
+};
+
 // One thread's workers, and the judgement of what they answer.
 class Oracle {
  public:
@@ -26,6 +39,8 @@ class Oracle {
 
   // A tool's wrong result rests on the interpreter alone here.
   Verdict look(const TargetInfo& target, PreparedCase& prepared, double patience = kFullPatience);
+  // With the patience for one test. A pack gets less than its size would give, as it can be split.
+  Verdict glanceAtPack(const TargetInfo& target, PreparedCase& pack, double patience);
   // What a finding must pass: a fresh worker, full patience and second opinions. The worker runs
   // the `earlier` jobs first.
   Verdict confirm(const TargetInfo& target, PreparedCase& prepared,
@@ -43,6 +58,7 @@ class Oracle {
 
   // From then on every run is Interrupted.
   Deadline stop;
+  Colleagues* colleagues = nullptr;
   // A thread holds it while it uses an oracle whose lane others share.
   std::unique_lock<std::mutex> turn;
 

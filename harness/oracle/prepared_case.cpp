@@ -14,8 +14,24 @@ const Job& PreparedCase::skeletonJob() {
 }
 
 const Job& PreparedCase::testJob() {
-  if (!test_) test_ = {makeTest(program_.emplace(makeProgram(source_.recipe))), source_.passes};
-  return *test_;
+  if (test_) return *test_;
+  programs_.push_back(makeProgram(source_.recipe));
+  for (const Recipe& other : source_.packed) programs_.push_back(makeProgram(other));
+  return test_.emplace(Job{makeTest(programs_), source_.passes, source_.isPack()});
+}
+
+std::vector<std::size_t> PreparedCase::wrongIn(const Words& trace) const {
+  const Words& expected = test_->test.expected;
+  std::vector<std::size_t> wrong;
+  for (std::size_t place = 0, start = 0;
+       place < programs_.size() && trace.size() == expected.size(); ++place) {
+    const auto partOf = [&](std::span<const std::uint32_t> words) {
+      return words.subspan(start, programs_[place].traceWords());
+    };
+    if (!std::ranges::equal(partOf(trace), partOf(expected))) wrong.push_back(place);
+    start += programs_[place].traceWords();
+  }
+  return wrong;
 }
 
 const Expectation& PreparedCase::expectation() {
@@ -30,9 +46,9 @@ Finding PreparedCase::findingOn(const TargetInfo& target, Fault fault) {
   finding.job = {jobFor(target).test, finding.source.passes};
   finding.fault = std::move(fault);
   finding.trigger = Trigger::unmeasured(CaseTags::of(finding.source));
-  if (!finding.skeletal && program_ &&
+  if (!finding.skeletal && programs_.size() == 1 &&
       finding.fault.trace.size() == finding.job.test.expected.size())
-    finding.divergence = firstDivergence(*program_, finding.job.test, finding.fault.trace);
+    finding.divergence = firstDivergence(programs_[0], finding.job.test, finding.fault.trace);
   if (finding.divergence) {
     // Any later line says how it was judged.
     std::string& message = finding.fault.message;

@@ -22,6 +22,8 @@ class PreparedCase {
   const Expectation& expectation();
   [[nodiscard]] const Case& source() const { return source_; }
 
+  // The tests of its pack, by their places, whose parts of this trace are wrong.
+  [[nodiscard]] std::vector<std::size_t> wrongIn(const Words& trace) const;
   // The record of its fault on a target, with only the parts of the case that the target sees.
   Finding findingOn(const TargetInfo& target, Fault fault);
 
@@ -31,7 +33,7 @@ class PreparedCase {
   const Case& source_;
   std::optional<Job> skeleton_;
   std::optional<Job> test_;
-  std::optional<Program> program_;
+  std::vector<Program> programs_;
   std::optional<Expectation> expectation_;
 };
 

@@ -11,6 +11,16 @@ namespace {
 constexpr int kOtherSeeds = 2;
 constexpr int kOtherSeedsForPlainData = 12;
 
+// Tries to remove runs of a list in halving lengths, keeping at least one element.
+template <class Size, class Remove>
+void removeRuns(Size size, Remove remove) {
+  for (std::ptrdiff_t length = size() / 2; length > 0; length /= 2) {
+    for (std::ptrdiff_t start = 0; start + length <= size() && length < size();) {
+      if (!remove(start, start + length)) start += length;
+    }
+  }
+}
+
 class Reducer {
  public:
   Reducer(Case failing, Reduction& reduction)
@@ -19,6 +29,7 @@ class Reducer {
   Case run() {
     best_.recipe.routes.clear();
     pinBlockStreams(best_.recipe);
+    unhash();
     shrinkList([](Case & c) -> auto& { return c.passes; });
     // A smaller graph may need fewer features, and the other way round.
     while (!spent()) {
@@ -56,22 +67,31 @@ class Reducer {
     return false;
   }
 
-  [[nodiscard]] bool dependsOnSeed() const {
-    return best_.recipe.features.without({Feature::Phi, Feature::Fragment}).bits().any();
+  // A full trace says where a test went wrong, so it is worth a try even with no time left.
+  void unhash() {
+    Case traced = best_;
+    traced.recipe.features.set(Feature::HashedPath, false);
+    if (traced == best_) return;
+    // Its position may have phis where the hash had none.
+    const CaseTags tags = CaseTags::of(traced);
+    if (!reduction_.stillFails(traced)) return;
+    best_ = std::move(traced);
+    allowed_ = tags;
   }
 
-  // Removes runs of a list in halving lengths, keeping at least one element.
+  [[nodiscard]] bool dependsOnSeed() const {
+    return best_.recipe.features.without({Feature::Phi, Feature::Fragment, Feature::HashedPath}) !=
+           Features();
+  }
+
   template <class ListOf>
   void shrinkList(ListOf listOf) {
-    for (auto length = std::ssize(listOf(best_)) / 2; length > 0; length /= 2) {
-      for (std::ptrdiff_t start = 0;
-           start + length <= std::ssize(listOf(best_)) && length < std::ssize(listOf(best_));) {
-        const bool removed = attempt([&](Case& c) {
-          listOf(c).erase(listOf(c).begin() + start, listOf(c).begin() + start + length);
-        });
-        if (!removed) start += length;
-      }
-    }
+    removeRuns([&] { return std::ssize(listOf(best_)); },
+               [&](std::ptrdiff_t start, std::ptrdiff_t end) {
+                 return attempt([&](Case& c) {
+                   listOf(c).erase(listOf(c).begin() + start, listOf(c).begin() + end);
+                 });
+               });
   }
 
   bool simplifyTest() {
@@ -95,6 +115,7 @@ class Reducer {
              attempt([&](Case& c) { c.recipe.features = rest; }, otherSeeds);
     };
     if (without(recipe.features)) return true;
+    progress |= without(recipe.features.without({Feature::HashedPath}));
     progress |= without(kDataFlow);
     // If any phi will do, the position's are the simplest.
     if (recipe.features.has(Feature::SparseVariables) && allowed_.features().has(Feature::Phi) &&
@@ -201,6 +222,37 @@ class Reducer {
   bool reseeding_ = false;
 };
 
+// Leaves out tests, and then reduces each of the rest in its place.
+Case reducePack(Case pack, Reduction& reduction) {
+  const auto keepsFailing = [&](std::vector<Recipe> members, std::vector<std::string> passes) {
+    Case candidate = Case::packOf(std::move(members), std::move(passes));
+    if (reduction.deadline.passed() || !reduction.stillFails(candidate)) return false;
+    pack = std::move(candidate);
+    return true;
+  };
+  removeRuns([&] { return std::ssize(pack.packed) + 1; },
+             [&](std::ptrdiff_t start, std::ptrdiff_t end) {
+               std::vector<Recipe> members = pack.members();
+               members.erase(members.begin() + start, members.begin() + end);
+               return keepsFailing(std::move(members), pack.passes);
+             });
+  if (!pack.isPack()) return Reducer(std::move(pack), reduction).run();
+  for (std::size_t place = 0; place <= pack.packed.size(); ++place) {
+    Reduction ofMember = reduction;
+    ofMember.attemptsLeft /= pack.packed.size() + 1;
+    ofMember.stillFails = [&](const Case& alone) {
+      if (!alone.recipe.features.has(Feature::HashedPath) || !alone.recipe.routes.empty())
+        return false;
+      std::vector<Recipe> members = pack.members();
+      members[place] = alone.recipe;
+      members[0].version = alone.recipe.version;
+      return keepsFailing(std::move(members), alone.passes);
+    };
+    Reducer({pack.members()[place], pack.passes}, ofMember).run();
+  }
+  return pack;
+}
+
 }  // namespace
 
 Features remaining(const Features& features, Features unwanted) {
@@ -209,7 +261,8 @@ Features remaining(const Features& features, Features unwanted) {
 }
 
 Case reduce(Case failing, Reduction& reduction) {
-  return Reducer(std::move(failing), reduction).run();
+  return failing.isPack() ? reducePack(std::move(failing), reduction)
+                          : Reducer(std::move(failing), reduction).run();
 }
 
 }  // namespace cfgsmith

@@ -17,8 +17,8 @@ struct Reduction {
 // What is left of a case's features. Calls go only with their functions, so they stay.
 Features remaining(const Features& features, Features unwanted);
 
-// Shrinks the passes, functions, features, graphs, invocations and paths, until nothing more goes
-// or the attempts or time run out. It never adds an ingredient that the case lacked.
+// Shrinks the pack, passes, functions, features, graphs, invocations and paths, until nothing more
+// goes or the attempts or time run out. It never adds an ingredient that the case lacked.
 Case reduce(Case failing, Reduction& reduction);
 
 }  // namespace cfgsmith

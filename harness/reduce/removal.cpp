@@ -37,6 +37,22 @@ std::optional<Shrunk> gentlestStep(const Graph& graph, std::size_t trait, std::s
   return best;
 }
 
+// A test that has to lose its hash, or its company, stands alone.
+std::vector<Case> packWithout(const Case& pack, const CaseTags& tag, const Admissible& admissible,
+                              const Deadline& deadline) {
+  std::vector<Case> alone;
+  for (const Recipe& member : pack.members())
+    std::ranges::move(without({member, pack.passes}, tag, admissible, deadline),
+                      std::back_inserter(alone));
+  if (alone.empty() || tag == CaseTags::packed() ||
+      !alone[0].recipe.features.has(Feature::HashedPath))
+    return alone;
+  std::vector<Recipe> members;
+  members.reserve(alone.size());
+  for (Case& rest : alone) members.push_back(std::move(rest.recipe));
+  return {Case::packOf(std::move(members), alone[0].passes)};
+}
+
 }  // namespace
 
 std::optional<Shrunk> withoutTrait(Shrunk whole, std::size_t trait, const Admissible& admissible,
@@ -59,6 +75,7 @@ std::optional<Shrunk> withoutTrait(Shrunk whole, std::size_t trait, const Admiss
 
 std::vector<Case> without(const Case& source, const CaseTags& tag, const Admissible& admissible,
                           const Deadline& deadline) {
+  if (source.isPack()) return packWithout(source, tag, admissible, deadline);
   Case changed = source;
   Recipe& recipe = changed.recipe;
   recipe.routes.clear();

@@ -11,6 +11,10 @@ namespace {
 std::string caveatOf(const Finding& finding) {
   if (!finding.earlier.empty())
     return fmt::format(" (only after {} other tests in the same process)", finding.earlier.size());
+  if (finding.source.isPack()) {
+    return fmt::format(" ({} tests in one module{})", finding.source.packed.size() + 1,
+                       finding.flaky ? "; flaky" : "");
+  }
   return finding.flaky ? " (flaky: it did not fail on every rerun)" : "";
 }
 

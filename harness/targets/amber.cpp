@@ -34,7 +34,7 @@ class Amber : public Tool {
             device.empty()
                 ? "device unknown"
                 : fmt::format("{}, {}", device, driver.empty() ? fact("driverVersion") : driver),
-            {kBeyondAmber, newestSpirvFor(apiMinor), kDeepestSafeNesting},
+            {kBeyondAmber, newestSpirvFor(apiMinor), kDeepestSafeNesting, false, kUsualPackBlocks},
             fact("deviceType") != "cpu"};
   }
 

@@ -38,9 +38,10 @@ class Cross : public Tool {
 
   [[nodiscard]] Description describe() const override {
     // GLSL has no 64-bit switch, and no pointers.
-    return {TargetRole::Transformer,
-            version("--revision"),
-            {Features{Feature::WideLiterals, Feature::PointerPhis}}};
+    return {
+        TargetRole::Transformer,
+        version("--revision"),
+        {.lacks = {Feature::WideLiterals, Feature::PointerPhis}, .packBlocks = kUsualPackBlocks}};
   }
 
   Outcome run(const Job& job) override {

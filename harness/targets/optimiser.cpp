@@ -21,7 +21,9 @@ class Optimiser : public Tool {
 
  private:
   [[nodiscard]] Description describe() const override {
-    return {TargetRole::Transformer, version(), {.takesPasses = true}};
+    return {TargetRole::Transformer,
+            version(),
+            {.takesPasses = true, .packBlocks = kUsualPackBlocks / 2}};
   }
 
   Outcome run(const Job& job) override {

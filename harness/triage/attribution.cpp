@@ -10,12 +10,15 @@ constexpr double kCounterfactualPatience = 0.25;
 constexpr int kRunsToBeSteady = 8;
 
 std::vector<const Group*> lookAlikes(const std::vector<Group>& groups, const Suspect& suspect,
-                                     bool flaky) {
+                                     bool flaky, bool passedBefore) {
   const TargetId target = suspect.finding.targetId();
   std::vector<const Group*> alike;
   for (const Group& group : groups) {
     const bool wasThereWhenItPassed =
-        suspect.passedBefore && !flaky && group.frozen && group.standing != Standing::Regression;
+        passedBefore && !flaky && group.frozen && group.standing != Standing::Regression;
+    // A pack has nearly every tag, and taking one out of all its tests would cure most bugs.
+    if (suspect.finding.source.isPack() && !CaseTags::packed().within(group.trigger.present))
+      continue;
     if (group.hasSymptom(target, suspect.finding.fault) && group.standing != Standing::Fixed &&
         group.rerun && group.flaky == flaky && (flaky || group.trigger.isMeasured()) &&
         !wasThereWhenItPassed)
@@ -32,7 +35,7 @@ const Group* likeliest(const std::vector<Group>& groups, const Suspect& suspect,
                       group.trigger.needed.count(), group.isNew());
   };
   const Group* best = nullptr;
-  for (const Group* group : lookAlikes(groups, suspect, flaky)) {
+  for (const Group* group : lookAlikes(groups, suspect, flaky, suspect.passedBefore)) {
     if ((!group->trigger.isMeasured() ||
          group->trigger.needed.within(suspect.finding.trigger.present)) &&
         (best == nullptr || weight(*group) > weight(*best)))
@@ -98,7 +101,7 @@ std::vector<Variant> counterfactuals(const Finding& failure, std::vector<CaseTag
 std::vector<CaseTags> knownTriggers(const std::vector<Group>& groups, const Suspect& suspect) {
   std::vector<CaseTags> triggers;
   // A bug that was there when the case passed can still make its variants fail.
-  for (const Group* group : lookAlikes(groups, {suspect.finding}, false))
+  for (const Group* group : lookAlikes(groups, suspect, false, false))
     triggers.push_back(group->trigger.needed);
   return triggers;
 }

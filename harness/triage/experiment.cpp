@@ -2,23 +2,32 @@
 
 namespace cfgsmith {
 
-Reaction Experiment::operator()(const Case& candidate) {
+Experiment::Observation Experiment::observe(Oracle& with, const Case& candidate) const {
   PreparedCase prepared(candidate);
+  Observation seen;
   Verdict verdict;
-  for (int tries = 0; tries < triesToPass && verdict.passed(); ++tries, ++runs)
-    verdict = oracle_.look(target_, prepared, patience_);
-  wasCutShort |= verdict.wasCutShort();
-  if (verdict.failsLike(symptom_)) return Reaction::Fails;
-  if (verdict.rulesOut(symptom_.kind)) {
-    passing.push_back(CaseTags::of(candidate));
-    return Reaction::Passes;
+  for (int tries = 0; tries < triesToPass && verdict.passed(); ++tries, ++seen.runs)
+    verdict = with.look(target, prepared, patience_);
+  seen.wasCutShort = verdict.wasCutShort();
+  if (verdict.failsLike(symptom_)) {
+    seen.reaction = Reaction::Fails;
+  } else if (verdict.rulesOut(symptom_.kind)) {
+    seen.reaction = Reaction::Passes;
+  } else if (verdict.fault() != nullptr) {
+    seen.otherFault = prepared.findingOn(target, *verdict.fault());
+    seen.otherFault->earlier = with.takeJobsBeforeDeath(target);
   }
-  const auto isAlike = [&](const Finding& other) { return verdict.failsLike(other.fault); };
-  if (verdict.fault() != nullptr && std::ranges::none_of(otherFaults, isAlike)) {
-    otherFaults.push_back(prepared.findingOn(target_, *verdict.fault()));
-    otherFaults.back().earlier = oracle_.takeJobsBeforeDeath(target_);
-  }
-  return Reaction::Unclear;
+  return seen;
+}
+
+Reaction Experiment::note(const Case& candidate, Observation observation) {
+  runs += observation.runs;
+  wasCutShort |= observation.wasCutShort;
+  if (observation.reaction == Reaction::Passes) passing.push_back(CaseTags::of(candidate));
+  std::optional<Finding>& other = observation.otherFault;
+  const auto isAlike = [&](const Finding& seen) { return other->fault.resembles(seen.fault); };
+  if (other && std::ranges::none_of(otherFaults, isAlike)) otherFaults.push_back(std::move(*other));
+  return observation.reaction;
 }
 
 }  // namespace cfgsmith

@@ -11,15 +11,29 @@ enum class Reaction : std::uint8_t {
 };
 
 using TryCase = std::function<Reaction(const Case&)>;
+// Something that tries cases one after another. Given the same reactions, it tries the same cases.
+using Inquiry = std::function<void(const TryCase&)>;
 
 // Tries cases on a target, to see which show one symptom.
 class Experiment {
  public:
-  Experiment(Oracle& oracle, const TargetInfo& target, Fault symptom, double patience)
-      : oracle_(oracle), target_(target), symptom_(std::move(symptom)), patience_(patience) {}
+  struct Observation {
+    Reaction reaction = Reaction::Unclear;
+    std::size_t runs = 0;
+    bool wasCutShort = false;
+    std::optional<Finding> otherFault;
+  };
 
-  Reaction operator()(const Case& candidate);
+  Experiment(Oracle& own, const TargetInfo& subject, Fault symptom, double patience)
+      : oracle(own), target(subject), symptom_(std::move(symptom)), patience_(patience) {}
 
+  Reaction operator()(const Case& candidate) { return note(candidate, observe(oracle, candidate)); }
+  // The two halves of that. Any thread may do the first, with its own oracle.
+  [[nodiscard]] Observation observe(Oracle& with, const Case& candidate) const;
+  Reaction note(const Case& candidate, Observation observation);
+
+  Oracle& oracle;
+  const TargetInfo& target;
   int triesToPass = 1;  // More, for a fault that strikes by chance.
   std::size_t runs = 0;
   bool wasCutShort = false;
@@ -27,8 +41,6 @@ class Experiment {
   std::vector<Finding> otherFaults;  // The first of each other symptom.
 
  private:
-  Oracle& oracle_;
-  const TargetInfo& target_;
   Fault symptom_;
   double patience_;
 };

@@ -1,6 +1,7 @@
 #include "harness/triage/investigation.hpp"
 
 #include "harness/reduce/reducer.hpp"
+#include "harness/triage/lookahead.hpp"
 #include "harness/triage/trigger_search.hpp"
 
 namespace cfgsmith {
@@ -130,14 +131,19 @@ class Investigator {
   }
 
   std::pair<Case, Trigger> reduceAndMeasure(const Finding& failure, Experiment& experiment) {
-    Reduction reduction{
-        [&](const Case& candidate) { return experiment(candidate) == Reaction::Fails; },
-        admissibleFor(failure), !failure.skeletal,
-        failure.fault.kind == FaultKind::Hang ? kMostAttemptsAtAHang : kMostAttempts, deadline_};
-    const Case smallest = reduce(failure.source, reduction);
+    const Admissible admissible = admissibleFor(failure);
+    Case smallest;
+    const auto pursue = [&](const Inquiry& inquiry) { pursueInParallel(experiment, inquiry); };
+    pursue([&](const TryCase& tryCase) {
+      Reduction reduction{
+          [&](const Case& candidate) { return tryCase(candidate) == Reaction::Fails; }, admissible,
+          !failure.skeletal,
+          failure.fault.kind == FaultKind::Hang ? kMostAttemptsAtAHang : kMostAttempts, deadline_};
+      smallest = reduce(failure.source, reduction);
+    });
     return {smallest,
-            findTrigger(smallest, {std::ref(experiment), reduction.admissible, !failure.skeletal,
-                                   failure.fault.vague, known_, experiment.passing, deadline_})};
+            findTrigger(smallest, {pursue, admissible, !failure.skeletal, failure.fault.vague,
+                                   known_, experiment.passing, deadline_})};
   }
 
   Resolution explain(const Finding& confirmed, double patience) {

@@ -107,30 +107,37 @@ std::vector<NearCopy> nearCopies(const Case& reduced, const Admissible& admissib
   Random random(1);
   for (int draw = 0; draw < kDraws; ++draw) {
     Case changed = random.oneIn(2) ? start : random.pick(parents);
-    Recipe& recipe = changed.recipe;
+    const std::size_t member = start.isPack() ? random.below(start.packed.size() + 1) : 0;
+    const auto memberOf = [&](Case& c) -> Recipe& {
+      return member == 0 ? c.recipe : c.packed[member - 1];
+    };
+    Recipe& recipe = memberOf(changed);
+    const Recipe& first = memberOf(start);
     const std::size_t function = random.below(recipe.functions.size());
     Graph& graph = recipe.functions[function];
-    const Graph& before = start.recipe.functions[function];
+    const Graph& before = first.functions[function];
     vary(graph, before, random);
     if (random.oneIn(3)) {
       recipe.features = lessOne(recipe.features, random);
       // What only came along with that feature stays.
       if (random.oneIn(2)) recipe.features.set(Feature::Phi, original.features().has(Feature::Phi));
     }
+    if (start.isPack()) recipe.features.set(Feature::HashedPath);
     // Features fall on blocks by chance, so one graph gets a few seeds.
     const std::uint64_t reseeding =
         recipe.features == Features() || random.oneIn(2) ? 0 : random.between(1, 3);
-    recipe.seed = start.recipe.seed + reseeding;
-    inheritStreams(recipe, function, start.recipe, random);
+    recipe.seed = first.seed + reseeding;
+    inheritStreams(recipe, function, first, random);
     if (outgrows(graph, before) ||
-        !seen.emplace(fingerprint(canonical(graph)) + reseeding, recipe.features.bits().to_ullong())
+        !seen.emplace(fingerprint(canonical(graph)) + reseeding + 4 * member,
+                      recipe.features.bits().to_ullong())
              .second ||
         !admissible(graph) || !recipe.isConsistent())
       continue;
     const CaseTags tags = CaseTags::of(changed);
     const std::size_t distance =
         (tags - original).count() + (original - tags).count() + 4 * shortfall(graph, before);
-    if (shortfall(graph, before) == 0 && recipe.features == start.recipe.features &&
+    if (shortfall(graph, before) == 0 && recipe.features == first.features &&
         (tags - original).count() <= 1)
       parents.push_back(changed);
     if (!original.within(tags)) copies.push_back({distance, {std::move(changed), tags}});
@@ -151,16 +158,23 @@ std::optional<NearCopy> caseWith(const CaseTags& tags, const Case& reduced, bool
                                  Random& random) {
   constexpr int kGraphs = 32;
   constexpr int kSeeds = 2;
-  const Features wanted = tags.features() | (withFeatures ? reduced.recipe.features : Features());
+  const bool isPack = CaseTags::packed().within(tags);
+  Features wanted = tags.features() | (withFeatures ? reduced.recipe.features : Features());
+  if (isPack) wanted.set(Feature::HashedPath);
+  // A hashed test has the tag `calls` without more functions.
+  if (wanted.has(Feature::HashedPath))
+    wanted.set(Feature::Calls, reduced.recipe.features.has(Feature::Calls));
+  const Features unwanted = wanted.has(Feature::HashedPath) ? kNeedsOwnPipeline : Features();
   for (int round = 0; round < kGraphs; ++round) {
     const std::optional<Graph> graph = graphWith(tags.traits(), leastBlocks, admissible, random);
     if (!graph) break;
     for (int seed = 0; seed < kSeeds; ++seed) {
       // Data flow has many bugs of its own, which would pass for this one.
       const Features extra =
-          withFeatures ? Features::draw(random, true).without(kDataFlow) : Features();
-      const Case drawn{Recipe::of(*graph, wanted | extra, reduced.recipe.version, random.next()),
-                       reduced.passes};
+          withFeatures ? Features::draw(random, true).without(kDataFlow | unwanted) : Features();
+      Case drawn{Recipe::of(*graph, wanted | extra, reduced.recipe.version, random.next()),
+                 reduced.passes};
+      if (isPack) drawn.packed.assign(reduced.packed.size(), drawn.recipe);
       const CaseTags has = CaseTags::of(drawn);
       if (tags.within(has)) return NearCopy{drawn, has};
     }

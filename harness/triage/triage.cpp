@@ -2,10 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "harness/oracle/health_check.hpp"
 #include "harness/triage/attribution.hpp"
 #include "harness/triage/grouping.hpp"
-#include "harness/triage/investigation.hpp"
 #include "harness/triage/tally.hpp"
 
 namespace cfgsmith {
@@ -15,6 +13,8 @@ using enum TriageTask::Purpose;
 
 // A machine may stall, or kill a process, once or twice in a night.
 constexpr int kDoubtfulFaultsToBelieve = 3;
+
+bool isHashed(const CaseTags& tags) { return tags.features().has(Feature::HashedPath); }
 
 bool awaitsMeasurement(const Group& group) {
   return !group.trigger.isMeasured() && !group.flaky && group.standing != Standing::Fixed &&
@@ -35,21 +35,15 @@ Triage::Triage(Store& store, const std::vector<TargetInfo>& targets)
     : store_(store),
       state_(store.state),
       targets_(targets),
-      records_(targets.size()),
+      beenSlow_(targets.size()),
+      doubtfulFaults_(targets.size()),
       audits_(targets.size()) {}
 
-double Triage::patienceFor(Oracle& oracle, std::size_t target, const CaseTags& tags) const {
-  const auto wouldHang = [&](const Group& group) {
-    return group.fault.kind == FaultKind::Hang && group.target.name == targets_[target].name &&
-           group.standing != Standing::Fixed && (group.flaky || group.trigger.needed.within(tags));
-  };
-  // Only a full wait can tell a rare hang from a stall of the machine.
-  if (records_[target].beenSlow && std::ranges::none_of(state_.groups, wouldHang))
-    return kFullPatience;
-  return oracle.patienceFor(targets_[target], kFirstLookPatience);
+std::shared_ptr<const TriageSnapshot> Triage::snapshot() const {
+  return std::make_shared<TriageSnapshot>(targets_, state_.groups, beenSlow_);
 }
 
-void Triage::noteRun(std::size_t target, const Case& source, const CaseTags& tags,
+void Triage::noteRun(std::size_t target, const Case* source, const CaseTags& tags,
                      const Verdict& verdict) {
   audits_.earn(target);
   for (Group& group : state_.groups) {
@@ -57,10 +51,13 @@ void Triage::noteRun(std::size_t target, const Case& source, const CaseTags& tag
         group.standing == Standing::Fixed || !group.rerun)
       continue;
     ++group.chances;
-    if (group.trigger.isComplete() && verdict.rulesOut(group.fault.kind))
+    // A trigger says what a bug needs among tests of its own form.
+    const bool isOfItsForm =
+        source != nullptr && (isHashed(group.trigger.present) || !isHashed(tags));
+    if (group.trigger.isComplete() && isOfItsForm && verdict.rulesOut(group.fault.kind))
       group.trigger.extent = Trigger::Extent::Partial;
   }
-  controls_.offer(targets_[target], source, tags, verdict);
+  if (source != nullptr) controls_.offer(targets_[target], *source, tags, verdict);
 }
 
 std::optional<std::size_t> Triage::targetInService(const TargetId& id) const {
@@ -90,20 +87,26 @@ TriageTask Triage::measurementOf(const Group& group, std::size_t target) const {
           group.folder};
 }
 
+bool Triage::isTaken(std::size_t target, const Fault& fault) const {
+  return std::ranges::any_of(takenSymptoms_, [&](const Symptom& symptom) {
+    return symptom.target == target && symptom.fault.resembles(fault);
+  });
+}
+
 std::vector<TriageTask> Triage::plan(bool timeToReduce, bool timeToAudit) {
   std::vector<TriageTask> tasks;
-  const auto isTaken = [&](std::size_t target, const Fault& fault) {
-    return std::ranges::any_of(tasks, [&](const TriageTask& task) {
-      return task.purpose != Attribute && task.target == target &&
-             task.suspect.finding.fault.resembles(fault);
-    });
+  const auto take = [&](TriageTask task) {
+    if (task.id != 0) takenSuspects_.insert(task.id);
+    if (task.purpose != Attribute)
+      takenSymptoms_.push_back({task.target, task.suspect.finding.fault});
+    tasks.push_back(std::move(task));
   };
   // Small graphs reduce fastest.
   std::vector<std::pair<BlockId, std::uint64_t>> order;
   for (const auto& [id, suspect] : state_.suspects) {
-    BlockId blocks = 0;
-    for (const Graph& function : suspect.finding.source.recipe.functions) blocks += function.size();
-    order.emplace_back(blocks, id);
+    const Case& source = suspect.finding.source;
+    if (!takenSuspects_.contains(id))
+      order.emplace_back(source.isPack() ? kMaxBlocks : source.recipe.blockCount(), id);
   }
   std::ranges::sort(order);
   for (const auto& [blocks, id] : order) {
@@ -112,21 +115,20 @@ std::vector<TriageTask> Triage::plan(bool timeToReduce, bool timeToAudit) {
     const std::optional<std::size_t> target = targetInService(failure.targetId());
     if (!target) continue;
     if (mayBeKnown(state_.groups, suspect)) {
-      tasks.push_back({Attribute, *target, suspect, id});
+      take({Attribute, *target, suspect, id});
       continue;
     }
     if (isTaken(*target, failure.fault) || (!timeToReduce && hasGroupLike(failure))) continue;
     const auto unmeasured = std::ranges::find_if(state_.groups, [&](const Group& group) {
       return awaitsMeasurement(group) && group.hasSymptom(failure.targetId(), failure.fault);
     });
-    tasks.push_back(unmeasured == state_.groups.end()
-                        ? TriageTask{Investigate, *target, suspect, id}
-                        : measurementOf(*unmeasured, *target));
+    take(unmeasured == state_.groups.end() ? TriageTask{Investigate, *target, suspect, id}
+                                           : measurementOf(*unmeasured, *target));
   }
   for (const Group& group : state_.groups) {
     if (!timeToReduce || group.reduced || !awaitsMeasurement(group)) continue;
     const std::optional<std::size_t> target = targetInService(group.target);
-    if (target && !isTaken(*target, group.fault)) tasks.push_back(measurementOf(group, *target));
+    if (target && !isTaken(*target, group.fault)) take(measurementOf(group, *target));
   }
   // A symptom that has no group matters most, in case the time runs out.
   std::ranges::stable_sort(tasks, {}, [&](const TriageTask& task) {
@@ -136,39 +138,20 @@ std::vector<TriageTask> Triage::plan(bool timeToReduce, bool timeToAudit) {
   return tasks;
 }
 
-Resolution Triage::perform(Oracle& oracle, const TriageTask& task, const Deadline& deadline) const {
-  const TargetInfo& target = targets_[task.target];
-  const Suspect& suspect = task.suspect;
-  if (task.purpose == Attribute) {
-    Resolution resolution = attribute(oracle, target, state_.groups, suspect);
-    // A target may not last many more losses of its device, so each is looked into at once.
-    if (resolution.as<Resolution::Open>() == nullptr ||
-        suspect.finding.fault.circumstance != Fault::Circumstance::DeviceLost)
-      return resolution;
-  }
-  if (task.purpose != Attribute && task.purpose != Investigate && deadline.passed()) return {};
-  // A target that has broken down fails everything, and that is no finding.
-  if (!oracle.hasProvenLoss(target, suspect.finding.job) && !checkHealth(oracle, target).passed())
-    return {};
-  Resolution resolution =
-      investigate(oracle, target, suspect, knownTriggers(state_.groups, suspect),
-                  records_[task.target].beenSlow, deadline);
-  const bool wasRetired = target.health->isRetired();
-  checkHealth(oracle, target);
-  return target.health->isRetired() && !wasRetired ? Resolution() : resolution;
-}
-
-bool Triage::conclude(std::vector<std::pair<const TriageTask*, Resolution*>> results) {
-  // Filing a finding may rename the group that has explained another failure.
-  std::stable_partition(results.begin(), results.end(), [](const auto& result) {
-    return result.second->template as<Resolution::Explained>() != nullptr;
+void Triage::retire(const TriageTask& task) {
+  takenSuspects_.erase(task.id);
+  if (task.purpose != Investigate && task.purpose != Measure) return;
+  std::erase_if(takenSymptoms_, [&](const Symptom& symptom) {
+    return symptom.target == task.target && symptom.fault.resembles(task.suspect.finding.fault);
   });
-  bool settled = false;
-  for (const auto& [task, resolution] : results) settled |= concludeOne(*task, *resolution);
-  return settled;
 }
 
-bool Triage::concludeOne(const TriageTask& task, Resolution& resolution) {
+bool Triage::conclude(const TriageTask& task, Resolution& resolution) {
+  retire(task);
+  // Its group has been merged into another since, which must be asked afresh.
+  if (const auto* explained = resolution.as<Resolution::Explained>();
+      explained != nullptr && state_.groupNamed(explained->group) == nullptr)
+    resolution.result = Resolution::Open{task.suspect};
   const std::string& target = targets_[task.target].name;
   const Suspect& suspect = task.suspect;
   auto* const found = resolution.as<Resolution::Found>();
@@ -184,8 +167,8 @@ bool Triage::concludeOne(const TriageTask& task, Resolution& resolution) {
     if (task.id == 0) state_.addSuspect(suspect);
   } else {
     state_.suspects.erase(task.id);
-    records_[task.target].beenSlow |=
-        task.purpose == Investigate && wasOnlySlow(suspect, resolution);
+    if (task.purpose == Investigate && wasOnlySlow(suspect, resolution))
+      beenSlow_[task.target] = true;
     if (found != nullptr) file(task, std::move(*found));
     if (auto* open = resolution.as<Resolution::Open>()) state_.addSuspect(std::move(open->suspect));
     if (auto* dismissed = resolution.as<Resolution::Dismissed>()) dismiss(task, dismissed->verdict);
@@ -213,7 +196,7 @@ void Triage::dismiss(const TriageTask& task, const Verdict& verdict) {
 }
 
 void Triage::file(const TriageTask& task, Resolution::Found found) {
-  if (found.doubtful && ++records_[task.target].doubtfulFaults < kDoubtfulFaultsToBelieve) {
+  if (found.doubtful && ++doubtfulFaults_[task.target] < kDoubtfulFaultsToBelieve) {
     return dismiss(task, Inconclusive{fmt::format("a {} that did not recur",
                                                   nameOf(found.finding.fault.kind))});
   }

@@ -45,17 +45,17 @@ enum class Evidence : std::uint8_t {
 
 class TriggerFinder {
  public:
-  TriggerFinder(const Case& reduced, TriggerSearch search)
+  TriggerFinder(const Case& reduced, const std::vector<NearCopy>& copies, TriggerSearch search,
+                TryCase tryCase)
       : reduced_(reduced),
         search_(std::move(search)),
+        tryCase_(std::move(tryCase)),
         present_(CaseTags::of(reduced)),
-        needed_(present_) {}
+        needed_(present_),
+        copies_(copies),
+        reactions_(copies.size()) {}
 
   Trigger run() {
-    if (reduced_.recipe.subject().size() > kLargestVaried || search_.deadline.passed())
-      return {needed_, present_, Trigger::Extent::Partial};
-    copies_ = nearCopies(reduced_, search_.admissible);
-    reactions_.resize(copies_.size());
     dropTags(
         [&](const NearCopy& copy) { return isRespelled(copy) ? Evidence::Sure : Evidence::None; });
     dropTagsWhileTheRestSuffices();
@@ -103,8 +103,7 @@ class TriggerFinder {
   }
 
   Reaction reactionTo(const NearCopy& copy) {
-    const Reaction reaction =
-        search_.deadline.passed() ? Reaction::Unclear : search_.tryCase(copy.source);
+    const Reaction reaction = search_.deadline.passed() ? Reaction::Unclear : tryCase_(copy.source);
     if (reaction == Reaction::Passes) search_.passing.push_back(copy.tags);
     return reaction;
   }
@@ -190,10 +189,10 @@ class TriggerFinder {
   void dropTagsIfSizeSuffices() {
     // If a known bug is of that kind, large cases fail anyway.
     if (std::ranges::any_of(search_.known, &CaseTags::empty)) return;
-    BlockId blocks = 0;
-    for (const Graph& function : reduced_.recipe.functions) blocks += function.size();
+    const BlockId blocks = reduced_.recipe.blockCount();
     const CaseTags rest = needed_ - CaseTags(needed_.traits());
-    for (const CaseTags& tags : {CaseTags({}, {}, reduced_.passes), rest}) {
+    for (const CaseTags& tags :
+         {CaseTags({}, {}, reduced_.passes) | (needed_ & CaseTags::packed()), rest}) {
       if (tags == needed_ || !tags.within(needed_) || !nearlyAllFail(tags, kMost, 4 * blocks))
         continue;
       if (isInnocent(needed_) || needed_ == tooRare_) needed_ = tags;
@@ -244,6 +243,7 @@ class TriggerFinder {
 
   const Case& reduced_;
   TriggerSearch search_;
+  TryCase tryCase_;
   CaseTags present_;
   CaseTags needed_;
   std::vector<CaseTags> insufficient_;
@@ -251,15 +251,22 @@ class TriggerFinder {
   std::optional<CaseTags> seldom_;
   std::optional<CaseTags> tooRare_;
   std::map<std::string, bool> innocent_;
-  std::vector<NearCopy> copies_;
+  const std::vector<NearCopy>& copies_;
   std::vector<std::optional<Reaction>> reactions_;
   Random random_{1};
 };
 
 }  // namespace
 
-Trigger findTrigger(const Case& reduced, TriggerSearch search) {
-  return TriggerFinder(reduced, std::move(search)).run();
+Trigger findTrigger(const Case& reduced, const TriggerSearch& search) {
+  const CaseTags present = CaseTags::of(reduced);
+  Trigger trigger{present, present, Trigger::Extent::Partial};
+  if (reduced.recipe.subject().size() > kLargestVaried || search.deadline.passed()) return trigger;
+  const std::vector<NearCopy> copies = nearCopies(reduced, search.admissible);
+  search.pursue([&](const TryCase& tryCase) {
+    trigger = TriggerFinder(reduced, copies, search, tryCase).run();
+  });
+  return trigger;
 }
 
 }  // namespace cfgsmith

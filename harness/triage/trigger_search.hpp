@@ -6,7 +6,7 @@
 namespace cfgsmith {
 
 struct TriggerSearch {
-  TryCase tryCase;
+  std::function<void(const Inquiry&)> pursue;
   Admissible admissible;
   bool hasTest = true;
   bool vagueSymptom = true;
@@ -16,6 +16,6 @@ struct TriggerSearch {
 };
 
 // The tags of a reduced case, less those that its bug turns out not to need.
-Trigger findTrigger(const Case& reduced, TriggerSearch search);
+Trigger findTrigger(const Case& reduced, const TriggerSearch& search);
 
 }  // namespace cfgsmith

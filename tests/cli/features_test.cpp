@@ -19,7 +19,7 @@ TEST_CASE("A campaign opens with plain tests, and then has data flow in about ha
     int count = 0;
     for (std::uint64_t position = from; position < to; ++position)
       count +=
-          schedule(options, *graphs, {}, position).tags.features().has(Feature::SparseVariables)
+          scheduleTest(options, *graphs, {}, position).tags.features().has(Feature::SparseVariables)
               ? 1
               : 0;
     return count;

@@ -24,7 +24,8 @@ bool hasTags(const Case& candidate, const std::vector<std::string>& names) {
 
 Trigger triggerOf(const Case& reduced, const std::function<bool(const Case&)>& bug) {
   const auto tryCase = [&](const Case& c) { return bug(c) ? Reaction::Fails : Reaction::Passes; };
-  return findTrigger(reduced, {tryCase, reductionOf(bug).admissible});
+  return findTrigger(
+      reduced, {[&](const Inquiry& inquiry) { inquiry(tryCase); }, reductionOf(bug).admissible});
 }
 
 // The shapes of some random cases that have the bug, once they are reduced.

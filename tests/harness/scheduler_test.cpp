@@ -10,14 +10,17 @@ namespace {
 // Visits the cases of a campaign that finds nothing, but learns what it has tried.
 void forEachCase(const SchedulerOptions& options, GraphSupply& graphs, std::uint64_t count,
                  const std::function<void(const Scheduled&)>& visit) {
-  CampaignState state;
+  const auto tried = std::make_shared<Steering::TraitCounts>();
+  const Steering steering({}, tried, {}, false);
   for (std::uint64_t position = 0; position < count;) {
     const Stock stock =
         graphs.stock({options.indexAt(position), options.shards, count - position}, {}, [] {});
     REQUIRE(stock.cases > 0);
     for (const std::uint64_t end = position + stock.cases; position < end; ++position) {
-      const Scheduled scheduled = schedule(options, graphs, state, position);
-      ++state.traitSets[static_cast<std::uint32_t>(scheduled.tags.traits().to_ulong())];
+      const Scheduled scheduled = offersTest(options, graphs, position)
+                                      ? scheduleTest(options, graphs, steering, position)
+                                      : scheduleSkeleton(options, graphs, position);
+      ++(*tried)[static_cast<std::uint32_t>(scheduled.tags.traits().to_ulong())];
       visit(scheduled);
     }
   }

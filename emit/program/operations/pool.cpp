@@ -160,7 +160,8 @@ void drawVariables(Composer& composer) {
       continue;
     const std::uint32_t count = composer.streamFor(composer.keyInFunction(family.feature, ~1U))
                                     .between(family.fewest, family.most);
-    for (std::uint32_t ordinal = 0; ordinal < count; ++ordinal) {
+    for (std::uint32_t ordinal = 0; ordinal < (composer.recipe.isLean ? (count + 1) / 2 : count);
+         ++ordinal) {
       const std::uint32_t key = composer.keyInFunction(family.feature, ordinal);
       if (composer.begin(key)) addMember(composer, family, ordinal, key);
     }

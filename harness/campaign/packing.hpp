@@ -1,0 +1,43 @@
+// Several hashed tests in one module: how many, and whom to blame when it fails.
+#pragma once
+
+#include "harness/campaign/options.hpp"
+
+namespace cfgsmith {
+
+inline constexpr std::uint32_t kLargestPack = 64;
+
+// How large one target's packs should be. It goes by counts and not by the clock, so that a seed
+// gives the same packs on any machine.
+class PackSizer {
+ public:
+  PackSizer(const TargetInfo& target, std::optional<std::uint32_t> asked);
+
+  [[nodiscard]] bool isInUse() const { return mostTests_ > 1; }
+  [[nodiscard]] std::uint32_t tests() const;
+  // How many of these, from the first, make the next pack.
+  [[nodiscard]] std::size_t nextPackOf(std::span<const Case* const> tests) const;
+  // Of each hashed test, in order.
+  void note(const Verdict& verdict);
+
+ private:
+  std::uint32_t mostTests_;
+  std::uint32_t mostBlocks_;
+  // Of late: the tests, and those that made their pack fail as a whole.
+  double testsSeen_ = 0;
+  double splitsSeen_ = 0;
+};
+
+// How one test of a pack fared.
+struct Fate {
+  Verdict verdict;
+  bool ranAlone = false;
+  std::optional<Finding> failure;  // For a fault.
+  std::optional<Case> pack;        // If the verdict is on a pack, and on none of its tests alone.
+};
+
+// Runs the tests together. If that does not pass, it splits them until it knows which are at fault.
+std::vector<Fate> runPack(Oracle& oracle, const TargetInfo& target,
+                          std::span<const Case* const> tests, double patience);
+
+}  // namespace cfgsmith
