@@ -24,15 +24,18 @@ class Splitter {
       : fates(tests.size()), oracle_(oracle), target_(target), tests_(tests), patience_(patience) {}
 
   void run(const Places& places) {
+    using enum Fault::Circumstance;
     if (places.size() == 1) return runAlone(places[0]);
     const Case pack = packOf(places);
     PreparedCase prepared(pack);
     Fate fate = fateOf(prepared, oracle_.glanceAtPack(target_, prepared, patience_));
-    if (settles(fate.verdict)) {
-      for (const std::size_t place : places) fates[place] = {fate.verdict};
-      return;
-    }
-    if (!isTooDearToRepeat(fate.verdict)) {
+    const auto giveToAll = [&](const Verdict& verdict) {
+      for (const std::size_t place : places) fates[place] = {verdict};
+    };
+    if (settles(fate.verdict)) return giveToAll(fate.verdict);
+    if (hasCircumstance(fate.verdict, DeviceLost)) {
+      giveToAll(Skip{"its pack lost the device"});
+    } else {
       if (split(places, prepared, fate.verdict) || !fate.verdict.ran() || fate.verdict.passed())
         return;
       // It may have had a second cause, besides any that has been found.
@@ -40,11 +43,9 @@ class Splitter {
       std::erase_if(rest, [&](std::size_t place) { return !fates[place].verdict.passed(); });
       if (rest.empty()) return;
       if (rest.size() < places.size()) return run(rest);
-      if (hasCircumstance(fate.verdict, Fault::Circumstance::ShortWait))
+      if (hasCircumstance(fate.verdict, ShortWait))
         fate = fateOf(prepared, oracle_.look(target_, prepared));
       if (fate.verdict.passed()) return;
-    } else {
-      for (const std::size_t place : places) fates[place] = {Skip{"its pack lost the device"}};
     }
     fate.pack = pack;
     fates[places[0]] = std::move(fate);
@@ -55,11 +56,6 @@ class Splitter {
  private:
   static bool hasCircumstance(const Verdict& verdict, Fault::Circumstance circumstance) {
     return verdict.fault() != nullptr && verdict.fault()->circumstance == circumstance;
-  }
-
-  // A real device does not last many resets.
-  static bool isTooDearToRepeat(const Verdict& verdict) {
-    return hasCircumstance(verdict, Fault::Circumstance::DeviceLost);
   }
 
   // One test may have kept a driver from running the rest.
@@ -127,8 +123,12 @@ class Splitter {
 
 }  // namespace
 
+// A real device does not last the resets that it would take to split a pack that loses it.
 PackSizer::PackSizer(const TargetInfo& target, std::optional<std::uint32_t> asked)
-    : mostTests_(asked.value_or(target.description.capabilities.packBlocks > 0 ? kUsualPack : 1)),
+    : mostTests_(asked.value_or(target.description.capabilities.packBlocks > 0 &&
+                                        !target.description.hardware
+                                    ? kUsualPack
+                                    : 1)),
       mostBlocks_(asked ? ~0U : target.description.capabilities.packBlocks) {}
 
 // A pack of n saves each test all but 1/n of a run's fixed cost. A failure costs about three times

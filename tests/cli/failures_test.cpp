@@ -22,12 +22,12 @@ TEST_CASE("A failure outlives a kill during its reduction", "[failures]") {
   writeTool(folder, R"(has OpSwitch || exit 0
     if [ ! -e resumed ] && cfgsmith report o 2>&1 | grep -q untriaged; then touch reducing; sleep 60; fi
     kill -SEGV $$)");
-  const std::string fuzz = kFuzzTool + "--count 20 --timeout 20s";
+  const std::string fuzz = kFuzzTool + "--count 16 --timeout 20s";
   const nlohmann::json killed = summary(folder,
                                         fuzz + " >/dev/null &" + untilThereIs("reducing") +
                                             "kill -9 $!; wait; cfgsmith report o --json",
                                         4);
-  CHECK((killed["graphs"] == 20 && killed["findings"].empty() && killed["untriaged"].size() == 1));
+  CHECK((killed["graphs"] == 16 && killed["findings"].empty() && killed["untriaged"].size() == 1));
   const nlohmann::json resumed = summary(folder, "touch resumed; " + fuzz, 1);
   CHECK(findingsIn(resumed) == Names{"crash switch: new"});
   CHECK(resumed["findings"][0]["count"] == killed["untriaged"][0]["count"]);
@@ -176,7 +176,7 @@ TEST_CASE("Notes in a finding's folder outlive a resume", "[failures]") {
   writeTool(folder, R"(has OpSwitch || exit 0
     if [ ! -e resumed ] && cfgsmith report o 2>&1 | grep -q untriaged && ! mkdir confirmed; then touch reducing; sleep 60; fi
     kill -SEGV $$)");
-  const std::string fuzz = kFuzzTool + "--count 20 --timeout 20s --jobs 1";
+  const std::string fuzz = kFuzzTool + "--count 16 --timeout 20s --jobs 1";
   const nlohmann::json stopped =
       summary(folder, fuzz + " &" + untilThereIs("reducing") + "kill $!; wait $!", 1);
   const std::filesystem::path notes =

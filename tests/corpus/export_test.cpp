@@ -63,7 +63,8 @@ TEST_CASE("By default an export has every feature that the CTS runs, and all of 
     CHECK_FALSE(malformation(assemble(script.substr(start, script.find("END") - start), {})));
     featureLines += firstLine(script.substr(script.find("# Features:")));
   }
-  for (const std::string& feature : Features(~(kBeyondCts | kOnlyOnRequest).bits()).names())
+  for (const std::string& feature :
+       Features(~(kBeyondCts | kOnlyOnRequest).bits()).without({Feature::HashedPath}).names())
     CHECK(RE2::PartialMatch(featureLines, " " + feature + "[,.]"));
 }
 

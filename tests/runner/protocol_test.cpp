@@ -59,7 +59,7 @@ TEST_CASE("Frames do not change while the protocol's version stays", "[runner]")
            Outcome{Outcome::Status::Unavailable, "m", "s", {"a"}, true, {1}}})
     frames += frameOf(message);
   const std::string text = absl::StrJoin(LineEncoder(Direction::ToRunner).linesOf(frames), "");
-  CHECK(fmt::format("{} {:016x}", kProtocolVersion, hashOf(text)) == "2 6138176ad55ec40d");
+  CHECK(fmt::format("{} {:016x}", kProtocolVersion, hashOf(text)) == "3 e9e540afb5cd40b4");
 }
 
 TEST_CASE("Lines survive printing, echoes and text mode, in pieces of any size", "[runner]") {

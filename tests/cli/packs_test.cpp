@@ -1,0 +1,71 @@
+// Packs change how fast a campaign goes, and not what it finds.
+#include "corpus/finding.hpp"
+#include "tests/helpers.hpp"
+
+namespace cfgsmith::test {
+namespace {
+
+const std::string kPacked = "cfgsmith fuzz --seed 1 --json --out o --pack 8 ";
+const std::string kMany = R"(many() { [ $(echo "$text" | grep -c "$1") -ge $2 ]; }; )";
+
+Finding firstFindingOf(const ScratchFolder& folder, const nlohmann::json& report) {
+  return Finding::load(folder / report["findings"].at(0)["dir"].get<std::string>());
+}
+
+}  // namespace
+
+TEST_CASE("Packed tests are each counted once, and some stay single", "[packs]") {
+  const ScratchFolder folder;
+  writeTool(folder, "if has '%test = '; then echo >>packs; else echo >>singles; fi");
+  const nlohmann::json report =
+      summary(folder, kPacked + "--count 300 --features phi" + kToolTarget, 0);
+  CHECK((report["graphs"] == 300 && report["runs"] == 300));
+  CHECK(file_size(folder / "packs") < 50);
+  CHECK(file_size(folder / "singles") > 3);
+}
+
+TEST_CASE("A pack's culprit is filed alone, with a full trace", "[packs]") {
+  for (const auto& [bug, expected] : std::vector<std::array<std::string, 2>>{
+           {"wrong-switch", "wrong-result switch: new"},
+           {"stack-early-join", "crash selection,early-join: new"},
+           {"unknown-weights", "rejects-valid branch-weights: new"}}) {
+    const ScratchFolder folder;
+    const nlohmann::json report =
+        summary(folder, withBugs(bug) + kPacked + "--count 200" + kMockTarget, 1);
+    CHECK(findingsIn(report) == Names{expected});
+    const Finding finding = firstFindingOf(folder, report);
+    CHECK_FALSE(finding.source.isPack());
+    CHECK_FALSE(finding.job.test.features.has(Feature::HashedPath));
+    CHECK(finding.divergence.has_value() == (bug == "wrong-switch"));
+  }
+}
+
+TEST_CASE("A failure that needs a hashed test keeps it", "[packs]") {
+  const ScratchFolder folder;
+  writeTool(folder, "! has '%test = ' || ! has OpSwitch || kill -SEGV $$");
+  CHECK(findingsIn(summary(folder, kPacked + "--count 60" + kToolTarget, 1)) ==
+        Names{"crash switch,calls,hashed-path: new"});
+}
+
+TEST_CASE("A failure that needs several tests is one finding, with no more of them", "[packs]") {
+  const ScratchFolder folder;
+  writeTool(folder, kMany + "! many 'OpName.*\\\"test\\\"' 3 || kill -SEGV $$");
+  const nlohmann::json report = summary(folder, kPacked + "--count 60" + kToolTarget, 1);
+  CHECK((report["findings"].size() == 1 && report["findings"][0]["blocks"] == 1));
+  CHECK(firstFindingOf(folder, report).source.packed.size() == 2);
+  CHECK(shell(folder, "cfgsmith replay o/findings/*" + kToolTarget).status == 1);
+  summary(folder, "mv o old; " + kPacked + "--count 60 --baseline old" + kToolTarget, 0);
+}
+
+TEST_CASE("A test's bug does not hide its pack's", "[packs]") {
+  const ScratchFolder folder;
+  writeTool(folder,
+            kMany + "! many 'OpName.*\\\"test\\\"' 3 || exit 1; ! has OpSwitch || kill -SEGV $$");
+  const nlohmann::json report = summary(folder, kPacked + "--count 60" + kToolTarget, 1);
+  std::set<std::string> kinds;
+  for (const nlohmann::json& finding : report["findings"])
+    kinds.insert(finding["kind"].get<std::string>());
+  CHECK(kinds == std::set<std::string>{"crash", "rejects-valid"});
+}
+
+}  // namespace cfgsmith::test
