@@ -4,8 +4,7 @@
 #include <optional>
 
 #include "model/bit_set.hpp"
-#include "model/range_set.hpp"
-#include "model/relations.hpp"
+#include "model/row_index.hpp"
 #include "model/traversal.hpp"
 
 namespace cfgsmith {

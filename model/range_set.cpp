@@ -38,10 +38,7 @@ void RangeSet::normalise() {
 
 bool RangeSet::meets(const RangeSet& other) const {
   if (runs_.size() > other.runs_.size()) return other.meets(*this);
-  return std::ranges::any_of(runs_, [&](Run run) {
-    const auto rest = other.runsFrom(run.begin);
-    return !rest.empty() && rest.front().begin < run.end;
-  });
+  return std::ranges::any_of(runs_, [&](Run run) { return other.meets(run); });
 }
 
 bool RangeSet::within(const RangeSet& other) const {
@@ -65,10 +62,14 @@ RangeSet RangeSet::operator&(const RangeSet& other) const {
   std::span<const Run> ahead(other.runs_);
   for (const Run mine : runs_) {
     skipTo(mine.begin, ahead);
-    for (const Run theirs : ahead) {
-      if (theirs.begin >= mine.end) break;
-      result.runs_.push_back({std::max(mine.begin, theirs.begin), std::min(mine.end, theirs.end)});
-    }
+    std::span<const Run> rest = ahead;
+    skipTo(mine.end, rest);
+    const std::size_t count =
+        ahead.size() - rest.size() + (!rest.empty() && rest.front().begin < mine.end ? 1 : 0);
+    if (count == 0) continue;
+    Run* const first = result.runs_.insert(result.runs_.end(), ahead.data(), ahead.data() + count);
+    first->begin = std::max(first->begin, mine.begin);
+    result.runs_.back().end = std::min(result.runs_.back().end, mine.end);
   }
   return result;
 }

@@ -69,9 +69,14 @@ class RangeSet {
   }
 
  private:
+  template <class Set>
+  friend class RowIndex;
+
   struct Run {
     BlockId begin;
     BlockId end;
+
+    [[nodiscard]] bool holds(Run other) const { return begin <= other.begin && other.end <= end; }
   };
 
   // Keeps the set normal if runs come in increasing order; otherwise call normalise() after.
@@ -91,7 +96,11 @@ class RangeSet {
   }
   [[nodiscard]] bool covers(Run run) const {
     const auto rest = runsFrom(run.begin);
-    return !rest.empty() && rest.front().begin <= run.begin && run.end <= rest.front().end;
+    return !rest.empty() && rest.front().holds(run);
+  }
+  [[nodiscard]] bool meets(Run run) const {
+    const auto rest = runsFrom(run.begin);
+    return !rest.empty() && rest.front().begin < run.end;
   }
 
   absl::InlinedVector<Run, 3> runs_;

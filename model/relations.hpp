@@ -6,18 +6,47 @@
 
 namespace cfgsmith {
 
-// A relation between blocks: the set that each block is related to.
+// How a table answers for many rows at once. A type of set may have a faster way.
+template <class Set>
+class RowIndex {
+ public:
+  using Rows = std::span<const Set>;
+
+  Set image(Rows rows, const Set& blocks) {
+    return blocks.gather([&](BlockId block) -> const Set& { return rows[block]; });
+  }
+  Set mayLeave(Rows /*rows*/, const Set& blocks, const Set& /*bounds*/) { return blocks; }
+  Set mayMeet(Rows /*rows*/, const Set& blocks, const Set& /*targets*/) { return blocks; }
+};
+
+// A relation between blocks: the set that each block is related to. No row may change once the
+// table has been asked about a set.
 template <class Set>
 class Table {
  public:
+  static constexpr bool kIsIndexed = !std::is_empty_v<RowIndex<Set>>;
+
   explicit Table(BlockId size) : rows_(size) {}
 
   Set& operator[](BlockId block) { return rows_[block]; }
   const Set& operator[](BlockId block) const { return rows_[block]; }
 
   // The image of a set; Alloy's `set.relation`.
-  Set operator()(const Set& blocks) const {
-    return blocks.gather([this](BlockId block) -> const Set& { return rows_[block]; });
+  Set operator()(const Set& blocks) const { return index_.image(rows_, blocks); }
+  // The part of the image that lies outside the set, and the part among some targets.
+  [[nodiscard]] Set beyond(const Set& blocks) const {
+    return (*this)(mayLeave(blocks, blocks)) - blocks;
+  }
+  [[nodiscard]] Set among(const Set& blocks, const Set& targets) const {
+    return (*this)(mayMeet(blocks, targets)) & targets;
+  }
+  // Some of the blocks, including all whose rows do not lie within the bounds.
+  [[nodiscard]] Set mayLeave(const Set& blocks, const Set& bounds) const {
+    return index_.mayLeave(rows_, blocks, bounds);
+  }
+  // Likewise those whose rows meet the targets. With an index, both give no others.
+  [[nodiscard]] Set mayMeet(const Set& blocks, const Set& targets) const {
+    return index_.mayMeet(rows_, blocks, targets);
   }
 
   // Fills this empty table with the transpose of another.
@@ -29,6 +58,7 @@ class Table {
 
  private:
   absl::FixedArray<Set, Set::kInlineRows> rows_;
+  [[no_unique_address]] mutable RowIndex<Set> index_;
 };
 
 template <class Set, class Test>

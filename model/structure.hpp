@@ -2,6 +2,7 @@
 // are declared for one block but called with a set, which is not the union of the single results.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <type_traits>
 
@@ -45,6 +46,13 @@ class Structure : public BackEnd {
   }
   Bool none(const Set& offenders) {
     return each(offenders, [](BlockId) { return Bool(false); });
+  }
+
+  // In a large graph, only the part that matters() picks out, which must give the same verdict.
+  template <class Matters>
+  static Set narrowed(const Set& blocks, Matters matters) {
+    if constexpr (Relation::kIsIndexed) return matters();
+    return blocks;
   }
 
   Bool hasSlots(BlockId block, std::size_t atLeast) {
@@ -140,20 +148,31 @@ class Structure : public BackEnd {
     return (continueConstructs()[outer] - only(outer)) & continueTargets();
   }
 
-  const Relation& innermostLoop() {
-    return owners(innermostLoop_, loops, [&](BlockId head) {
-      return loopConstructs()[head] - loopConstruct(nestedLoops(head));
-    });
-  }
+  const Relation& innermostLoop() { return transposed(innermostLoop_, loopRegions()); }
   const Relation& innermostContinue() {
     return owners(innermostContinue_, continueTargets(), [&](BlockId head) {
       return continueConstructs()[head] - continueConstruct(nestedContinues(head));
     });
   }
-  const Relation& innermostSwitch() {
-    return owners(innermostSwitch_, switches, [&](BlockId head) {
-      return selectionConstructs()[head] - selectionConstruct(nestedSwitches(head));
-    });
+  const Relation& innermostSwitch() { return transposed(innermostSwitch_, switchRegions()); }
+
+  // A merge block has every loop or switch around it as an innermost one, so in a deep nest those
+  // two tables are huge. These give one row, from which they may leave out what is not wanted().
+  template <class Wanted>
+  decltype(auto) innermostLoopsOf(BlockId block, Wanted wanted) {
+    if constexpr (Relation::kIsIndexed) {
+      return loopRegions().mayMeet(wanted(), only(block));
+    } else {
+      return innermostLoop()[block];
+    }
+  }
+  template <class Wanted>
+  decltype(auto) innermostSwitchesOf(BlockId block, Wanted wanted) {
+    if constexpr (Relation::kIsIndexed) {
+      return switchRegions().mayMeet(wanted(), only(block));
+    } else {
+      return innermostSwitch()[block];
+    }
   }
 
   // A construct holds its plain blocks, and the construct headers one of whose constructs it holds.
@@ -167,7 +186,9 @@ class Structure : public BackEnd {
   const Relation& innermostHeaders() {
     return owners(innermostHeaders_, constructHeaders(), [&](BlockId head) {
       const Set& inside = contains()[head];
-      return inside - contains()((inside - only(head)) & constructHeaders());
+      return inside - additive(heldByHeaders_, inside - only(head), [&](const Set& others) {
+               return contains()(others & constructHeaders());
+             });
     });
   }
   Set innermostHeader(const Set& members) {
@@ -208,6 +229,13 @@ class Structure : public BackEnd {
     domain.forEach([&](BlockId block, Bool member) { table[block] = row(block).when(member); });
   }
 
+  // of(members), where that distributes over unions. With an index, a table of it is the faster.
+  template <class Of>
+  Set additive(Memo& memo, const Set& members, Of of) {
+    if constexpr (!Relation::kIsIndexed) return of(members);
+    return tabulated(memo, this->blocks, [&](BlockId block) { return of(only(block)); })(members);
+  }
+
   const Relation& pointwise(Memo& memo, const Set& domain, Set (Structure::*of)(const Set&)) {
     return tabulated(memo, domain, [this, of](BlockId block) { return (this->*of)(only(block)); });
   }
@@ -223,6 +251,33 @@ class Structure : public BackEnd {
     if (memo) return *memo;
     Memo regions;
     return transposed(memo, tabulated(regions, heads, region));
+  }
+
+  const Relation& loopRegions() {
+    return tabulated(loopRegions_, loops, [&](BlockId head) {
+      return loopConstructs()[head] - constructOfNestedLoops(head);
+    });
+  }
+  const Relation& switchRegions() {
+    return tabulated(switchRegions_, switches, [&](BlockId head) {
+      return selectionConstructs()[head] - selectionConstruct(nestedSwitches(head));
+    });
+  }
+
+  Set constructOfNestedLoops(BlockId outer) {
+    if constexpr (!Relation::kIsIndexed) return loopConstruct(nestedLoops(outer));
+    // The same, multiplied out. Merge blocks and continue constructs alternate in a nest, so only
+    // together are they few runs.
+    const Set inside = loopConstructs()[outer] - only(outer);
+    const auto afterLoopsOr = [&](Memo& memo, const Relation& ofTargets) {
+      return additive(memo, inside, [&](const Set& members) {
+        return ofTargets(continueTarget(members)) | dominated(merge(members & loops));
+      });
+    };
+    const Set all = additive(loopParts_[0], inside,
+                             [&](const Set& members) { return dominated(members & loops); });
+    return all -
+           (afterLoopsOr(loopParts_[1], dominated) & afterLoopsOr(loopParts_[2], beforeLatches()));
   }
 
   // For each continue target, what the back-edge blocks of its loops post-dominate.
@@ -246,6 +301,17 @@ class Structure : public BackEnd {
            (caseHeads().has(head) && passes(caseConstructs()[head]));
   }
 
+  // Some of its blocks, including each construct header that has no construct within it.
+  Set mayNotFit(const Set& construct) {
+    if constexpr (!Relation::kIsIndexed) return construct;
+    const auto needs = [&](BlockId head) {
+      const Set nowhere = only(this->size);
+      const Bool hasConstruct = anyConstruct(head, [](const Set&) { return Bool(true); });
+      return enclosedBlocks(head) | only(head) | nowhere.when(!hasConstruct);
+    };
+    return tabulated(roomNeeded_, constructHeaders(), needs).mayLeave(construct, construct);
+  }
+
   Set held(const Set& construct) {
     // Only a header that lies outside a construct of its own can be held from a distance.
     if (!displaced_) {
@@ -256,15 +322,17 @@ class Structure : public BackEnd {
     const auto fits = [&](BlockId head) {
       return anyConstruct(head, [&](const Set& own) { return own.within(construct); });
     };
-    const Set misfits =
-        filter(construct & constructHeaders(), [&](BlockId head) { return !fits(head); });
+    const Set misfits = filter(mayNotFit(construct) & constructHeaders(),
+                               [&](BlockId head) { return !fits(head); });
     return (construct - misfits) | filter(*displaced_, fits);
   }
 
   Memo mergeOwners_, continueOwners_, latches_, backEdges_, beforeLatches_;
   Memo selectionConstructs_, continueConstructs_, loopConstructs_, caseConstructs_;
-  Memo headedConstructs_, contains_, exitEdges_;
+  Memo headedConstructs_, contains_, heldByHeaders_, roomNeeded_, exitEdges_;
   Memo innermostLoop_, innermostContinue_, innermostSwitch_, innermostHeaders_;
+  Memo loopRegions_, switchRegions_;
+  std::array<Memo, 3> loopParts_;
   std::optional<Set> continueTargets_, switchTargets_, caseHeads_, constructHeaders_, displaced_;
 };
 

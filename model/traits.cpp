@@ -33,10 +33,12 @@ struct Parts {
   // The blocks of a construct in `inner` that branch to what a header in `outer` declares.
   [[nodiscard]] Set leavers(const Set& inner, const Set& outer, const Table<Set>& declared) const {
     return inner.gather([&](BlockId head) {
-      return filter(g.selectionConstructs()[head], [&](BlockId from) {
-        return g.succ[from].any(
-            [&](BlockId to) { return !g.dominated[head].has(to) && declared[to].meets(outer); });
-      });
+      return filter(g.succ.mayLeave(g.selectionConstructs()[head], g.dominated[head]),
+                    [&](BlockId from) {
+                      return g.succ[from].any([&](BlockId to) {
+                        return !g.dominated[head].has(to) && declared[to].meets(outer);
+                      });
+                    });
     });
   }
 

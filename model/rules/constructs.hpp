@@ -6,7 +6,7 @@
 namespace cfgsmith::rules {
 
 auto holdsInnerMerges(auto& g, BlockId header, const auto& construct) {
-  return g.each((construct - g.only(header)) & g.headers,
+  return g.each((g.merge.mayLeave(construct, construct) - g.only(header)) & g.headers,
                 [&](BlockId inner) { return g.merge[inner].within(construct); });
 }
 
@@ -26,9 +26,10 @@ auto casesHoldInnerMerges(auto& g) {
 auto enteredOnlyAtHead(auto& g, const auto& heads, const auto& constructs) {
   return g.each(heads, [&](BlockId head) {
     const auto outside = g.reachable - constructs[head];
-    return g.each(constructs[head] - g.only(head), [&](BlockId inner) {
-      return !g.pred[inner].meets(outside) || g.none(g.pred[inner] & outside);
-    });
+    return g.each(g.pred.mayLeave(constructs[head], constructs[head]) - g.only(head),
+                  [&](BlockId inner) {
+                    return !g.pred[inner].meets(outside) || g.none(g.pred[inner] & outside);
+                  });
   });
 }
 
@@ -48,12 +49,22 @@ auto multipleOutEdges(auto& g) {
   });
 }
 
-// Where the model lets a block go when it leaves its innermost construct.
+// Includes those of a block's ways out of its innermost construct that the model permits.
 auto permittedExits(auto& g, BlockId from) {
   const auto& heads = g.innermostHeaders()[from];
-  const auto& loops = g.innermostLoop()[from];
-  const auto& switches = g.innermostSwitch()[from];
   const auto& backTo = g.backEdges()[from];
+  // Only the headers that declare its exits matter, unless a test with isInside() does.
+  const auto declarers = [&] {
+    return g.mergeOwners()(g.exitEdges()[from]) | g.continueOwners()(g.exitEdges()[from]);
+  };
+  const auto breaksSwitch = [&] { return (declarers() - heads).meets(g.switches); };
+  const auto continues = [&] { return g.innermostContinue()[from].some(); };
+  const auto& loops = g.innermostLoopsOf(from, [&] {
+    return declarers() | g.blocks.when(breaksSwitch() || (continues() && !backTo.meets(g.loops)));
+  });
+  const auto& switches = g.innermostSwitchesOf(from, [&] {
+    return declarers() | g.blocks.when(breaksSwitch() && (continues() || loops.some()));
+  });
   const auto inContinue = g.continueConstruct(g.innermostContinue()[from]);
   const auto inLoop = g.loopConstruct(loops);
   const auto isInside = [](const auto& blocks, const auto& construct) {

@@ -51,7 +51,8 @@ auto structurallyAcyclic(auto& g) {
 auto staysInInnermostLoop(auto& g, const auto& declaredBy) {
   return g.each(g.reachable, [&](BlockId from) {
     return g.each(declaredBy(g.succ[from]) & g.loops, [&](BlockId outer) {
-      return g.none((g.innermostLoop()[from] & g.loopConstructs()[outer]) - g.only(outer));
+      const auto& inner = g.innermostLoopsOf(from, [&] { return g.loopConstructs()[outer]; });
+      return g.none((inner & g.loopConstructs()[outer]) - g.only(outer));
     });
   });
 }

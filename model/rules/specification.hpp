@@ -64,7 +64,7 @@ auto caseHeadsOf(auto& g, BlockId header) { return g.succ[header] - g.merge[head
 auto eachFallThrough(auto& g, BlockId header, auto test) {
   const auto heads = caseHeadsOf(g, header);
   return g.each(heads, [&](BlockId head) {
-    return test(head, (g.succ(caseOf(g, header, g.only(head))) & heads) - g.only(head));
+    return test(head, g.succ.among(caseOf(g, header, g.only(head)), heads) - g.only(head));
   });
 }
 
@@ -88,7 +88,7 @@ auto fallThroughIsInOrder(auto& g) {
   return g.each(g.switches & g.reachable, [&](BlockId header) {
     const auto heads = caseHeadsOf(g, header);
     return fallThroughFollowsOrder(
-        g, header, [&](const auto& from) { return g.succ(caseOf(g, header, from)) & heads; });
+        g, header, [&](const auto& from) { return g.succ.among(caseOf(g, header, from), heads); });
   });
 }
 
@@ -97,7 +97,7 @@ auto fallThroughIsInOrder(auto& g) {
 // the two readings of 2.11.3: whether falling through excuses leaving the constructs in a case.
 auto structuredExits(auto& g, bool anyMayFallThrough) {
   const auto leavesOnlyFor = [&](const auto& construct, auto permitted) {
-    const auto targets = g.succ(construct) - construct;
+    const auto targets = g.succ.beyond(construct);
     return g.each(targets,
                   [&](BlockId to) { return permitted(to) || g.none(g.pred[to] & construct); });
   };

@@ -11,18 +11,22 @@ auto switchDominatesCases(auto& g) {
   });
 }
 
-// Tests each switch nested in another, given the blocks that branch to the outer one's merge.
-auto eachNestedSwitch(auto& g, auto test) {
+// Tests each switch nested in another, given the blocks that branch to the outer one's merge. The
+// test must hold if none of those is in the inner one's row of `regions`.
+auto eachNestedSwitch(auto& g, const auto& regions, auto test) {
   return g.each(g.switches, [&](BlockId outer) {
     const auto breaks = g.pred(g.merge[outer]);
-    return g.each(g.nestedSwitches(outer), [&](BlockId inner) { return test(inner, breaks); });
+    const auto inside = regions.mayMeet(g.selectionConstructs()[outer], breaks);
+    return g.each((inside - g.only(outer)) & g.switches,
+                  [&](BlockId inner) { return test(inner, breaks); });
   });
 }
 
 auto validBranchToOuterSwitchMerge(auto& g) {
-  return eachNestedSwitch(g, [&](BlockId inner, const auto& breaks) {
-    return g.each(breaks & g.selectionConstructs()[inner],
-                  [&](BlockId from) { return g.innermostSwitch()[from].within(g.only(inner)); });
+  return eachNestedSwitch(g, g.selectionConstructs(), [&](BlockId inner, const auto& breaks) {
+    return g.each(breaks & g.selectionConstructs()[inner], [&](BlockId from) {
+      return g.innermostSwitchesOf(from, [&] { return g.blocks; }).within(g.only(inner));
+    });
   });
 }
 
@@ -31,7 +35,7 @@ auto invalidBranchToOuterSwitchMerge(G& g) {
   typename G::Relation cases(g.size);
   g.switches.forEach(
       [&](BlockId header, auto) { cases[header] = g.caseConstruct(g.succ[header]); });
-  return eachNestedSwitch(g, [&](BlockId inner, const auto& breaks) {
+  return eachNestedSwitch(g, cases, [&](BlockId inner, const auto& breaks) {
     return g.each(breaks & cases[inner], [&](BlockId from) {
       return !g.loops.any([&](BlockId loop) {
         return g.loopConstructs()[loop].has(from) && g.loopConstructs()[loop].within(cases[inner]);
@@ -53,7 +57,7 @@ auto noBranchBetweenCaseConstructs(auto& g) {
 auto atMostOneEdgePerCase(auto& g, const auto& away, const auto& back) {
   return g.each(g.switchTargets(), [&](BlockId head) {
     const auto& inside = g.caseConstructs()[head];
-    const auto joined = away(inside) - inside;
+    const auto joined = away.beyond(inside);
     const auto joinedTwice =
         filter(joined, [&](BlockId other) { return !(back[other] & inside).atMostOne(); });
     const auto owners = (g.pred[head] & g.switches & g.reachable) - g.mergeOwners()[head];
@@ -100,8 +104,14 @@ template <class G>
 auto orderOfSwitchTargets(G& g) {
   const auto& cases = g.caseConstructs();
   typename G::Relation branchesTo(g.size);
-  g.switchTargets().forEach(
-      [&](BlockId head, auto) { branchesTo[head] = g.succ(cases[head]) & g.switchTargets(); });
+  g.switchTargets().forEach([&](BlockId head, auto) {
+    const auto towardsSiblings = [&] {
+      return (g.pred[head] & g.switches).gather([&](BlockId header) {
+        return g.succ.mayMeet(cases[head], g.succ[header]);
+      });
+    };
+    branchesTo[head] = g.succ(g.narrowed(cases[head], towardsSiblings)) & g.switchTargets();
+  });
   const auto defined = filter(g.switchTargets(), [&](BlockId head) { return cases[head].some(); });
   const auto fallsTo = [&](const auto& heads) { return branchesTo(heads) & defined; };
   return repeatedTargetsAreAdjacent(g) && g.each(g.switches & g.reachable, [&](BlockId header) {

@@ -31,6 +31,57 @@ TEST_CASE("The back ends for small and large graphs agree", "[model]") {
   }
 }
 
+TEST_CASE("The back ends blame the same blocks, in graphs whose constructs are runs", "[model]") {
+  Random random(81);
+  for (int round = 0; round < 1500; ++round) {
+    const Graph drawn = nearlyValidGraph(random.between(20, BitSet::kCapacity), random);
+    const Graph graph = reordered(drawn, dominatorPreorder(drawn));
+    INFO(toJson(graph));
+    Structure<SmallGraph> small(graph);
+    Structure<LargeGraph> large(graph);
+    // Otherwise the edge that closes a cycle depends on the order of the walk.
+    const bool isReducible = matches(graph, RuleSet::model().meaningOf("StructurallyAcyclic"));
+    for (PredicateId id = 0; id < predicates().size(); ++id) {
+      if (holds(small, id) != holds(large, id) || (isReducible && small.culprits != large.culprits))
+        FAIL(predicates()[id].name);
+    }
+  }
+}
+
+TEST_CASE("An indexed table answers as its rows do one by one", "[model]") {
+  Random random(82);
+  const auto blocksOf = [](const RangeSet& set) {
+    std::vector<BlockId> blocks;
+    set.forEach([&](BlockId block, bool) { blocks.push_back(block); });
+    return blocks;
+  };
+  for (int round = 0; round < 300; ++round) {
+    const BlockId size = random.between(1, 200);
+    const auto runsNear = [&](BlockId centre, BlockId reach) {
+      std::vector<BlockId> blocks;
+      for (std::uint32_t runs = random.below(3); runs > 0; --runs) {
+        const BlockId first = centre + random.below(reach);
+        for (BlockId step = random.below(reach); step-- > 0;)
+          blocks.push_back((first + step) % size);
+      }
+      return RangeSet::of(blocks);
+    };
+    Table<RangeSet> table(size);
+    const BlockId reach = random.between(2, 30);
+    for (BlockId block = 0; block < size; ++block) table[block] = runsNear(block, reach);
+    const RangeSet asked = runsNear(0, size);
+    const RangeSet other = runsNear(0, size);
+    REQUIRE(blocksOf(asked & other) ==
+            blocksOf(filter(asked, [&](BlockId block) { return other.has(block); })));
+    REQUIRE(blocksOf(table(asked)) ==
+            blocksOf(asked.gather([&](BlockId block) { return table[block]; })));
+    REQUIRE(blocksOf(table.mayLeave(asked, other)) ==
+            blocksOf(filter(asked, [&](BlockId block) { return !table[block].within(other); })));
+    REQUIRE(blocksOf(table.mayMeet(asked, other)) ==
+            blocksOf(filter(asked, [&](BlockId block) { return table[block].meets(other); })));
+  }
+}
+
 TEST_CASE("Every failure has a sentence that names its blocks", "[model]") {
   PredicateSet all;
   for (PredicateId id = 0; id < predicates().size(); ++id) all.set(id);
