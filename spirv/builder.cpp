@@ -1,5 +1,8 @@
 #include "spirv/builder.hpp"
 
+#include "spirv/opcodes.hpp"
+#include "support/error.hpp"
+
 namespace cfgsmith {
 
 SpirvBuilder::SpirvBuilder(SpirvVersion version) : version_(version) {
@@ -8,6 +11,11 @@ SpirvBuilder::SpirvBuilder(SpirvVersion version) : version_(version) {
 }
 
 void SpirvBuilder::add(Section section, spv::Op op, std::span<const std::uint32_t> operands) {
+  constexpr std::size_t kMostWords = 0xffff;
+  if (operands.size() >= kMostWords) {
+    throw InputError("the module needs an {} of {} words, and SPIR-V allows {}", opcodeName(op),
+                     operands.size() + 1, kMostWords);
+  }
   Words& words = sections_[section];
   words.push_back(static_cast<std::uint32_t>(operands.size() + 1) << spv::WordCountShift | op);
   for (const std::uint32_t operand : operands) words.push_back(operand);

@@ -43,6 +43,19 @@ TEST_CASE("stats takes a nest as deep as SPIR-V allows", "[cli]") {
   CHECK((stats["valid"] == 1 && stats["deepest"] == 1023 && stats["traits"]["loop-in-loop"] == 1));
 }
 
+TEST_CASE("A phi with more ways in than an instruction can hold is refused", "[cli]") {
+  constexpr BlockId kBreaks = 33'000;
+  Graph graph = graphOf("e:h h:c/Lm,c c:h m:");
+  const BlockId merge = graph[1].merge;
+  for (BlockId count = 0; count < kBreaks; ++count)
+    graph.blocks.push_back({Kind::Plain, {std::exchange(graph[1].succ[0], graph.size()), merge}});
+  const ScratchFolder folder;
+  writeFile(folder / "g.json", toJson(graph));
+  const CommandResult result =
+      shell(folder, "cfgsmith emit g.json --as spv --features phi --out o");
+  CHECK((result.status == 2 && contains(result.err, "needs an OpPhi of")));
+}
+
 TEST_CASE("svg draws every block and box at its limit, however tangled the graph", "[cli]") {
   Random random(72);
   const ScratchFolder folder;
