@@ -12,6 +12,8 @@ class Cross : public Tool {
   explicit Cross(const TargetOptions& options) : Tool(options, "spirv-cross") {
     if (!findProgram(kGlslang))
       throw InputError("it needs {} (Debian: apt install glslang-tools)", kGlslang);
+    keepLoaded(program());
+    keepLoaded(kGlslang);
   }
 
  private:

@@ -16,7 +16,7 @@ std::string wordAfterLast(std::string_view lead, const std::string& text) {
 class Optimiser : public Tool {
  public:
   explicit Optimiser(const TargetOptions& options) : Tool(options, "spirv-opt") {
-    server.emplace(program());
+    keepLoaded(program());
   }
 
  private:

@@ -52,7 +52,9 @@ std::string Tool::fileWith(std::string_view name, std::string_view contents) con
 }
 
 ProcessEnd Tool::runToEnd(const std::vector<std::string>& command) {
-  if (auto end = server ? server->run(command) : std::nullopt) return *end;
+  if (const auto server = servers_.find(command[0]); server != servers_.end()) {
+    if (auto end = server->second.run(command)) return *end;
+  }
   ProcessEnd end = Process(command, Process::Group::Parents).finish({});
   endOwnDescendants();
   return end;

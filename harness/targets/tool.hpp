@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "harness/targets/target.hpp"
 #include "support/fork_server.hpp"
 
@@ -14,6 +16,9 @@ class Tool : public Target {
   [[nodiscard]] const std::string& program() const { return program_; }
   // The first line that the program prints for this flag.
   [[nodiscard]] std::string version(const std::string& flag = "--version") const;
+
+  // Has step() fork a program that leaves nothing running, rather than start it each time.
+  void keepLoaded(const std::string& program) { servers_.try_emplace(program, program); }
 
   // The path of a scratch file that does not exist yet, or that holds these contents. It has no
   // character that a shell would treat specially.
@@ -36,14 +41,13 @@ class Tool : public Target {
   static bool lacksReconvergence(const Outcome& outcome);
 
   int lastExitCode = 0;
-  // For a tool that runs only its own program, which leaves nothing running.
-  std::optional<ForkServer> server;
 
  private:
   ProcessEnd runToEnd(const std::vector<std::string>& command);
 
   std::string program_;
   std::filesystem::path scratch_;
+  std::map<std::string, ForkServer> servers_;
 };
 
 }  // namespace cfgsmith

@@ -76,7 +76,9 @@ class LoadedValidator : public Target {
 
 class ExternalValidator : public Tool {
  public:
-  explicit ExternalValidator(const TargetOptions& options) : Tool(options, "spirv-val") {}
+  explicit ExternalValidator(const TargetOptions& options) : Tool(options, "spirv-val") {
+    keepLoaded(program());
+  }
 
  private:
   [[nodiscard]] Description describe() const override { return {TargetRole::Validator, version()}; }

@@ -9,6 +9,8 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "glslang.hpp"
+
 namespace {
 
 using Main = int (*)(int, char**, char**);
@@ -47,6 +49,7 @@ int receiveArguments() {
 int serve(int, char**, char**) {
   unsetenv("LD_PRELOAD");
   unsetenv("LD_BIND_NOW");
+  cfgsmith::prepareGlslang();
   sendWord(0);
   while (true) {
     const int count = receiveArguments();
@@ -69,8 +72,8 @@ int serve(int, char**, char**) {
     close(output[0]);
     int status = 0;
     if (waitpid(child, &status, 0) != child) _exit(1);
-    sendWord(0);
-    sendWord(static_cast<std::uint32_t>(status));
+    const std::uint32_t ending[]{0, static_cast<std::uint32_t>(status)};
+    sendAll(ending, sizeof(ending));
   }
 }
 

@@ -2,7 +2,8 @@
 
 #include <csignal>
 
-#include "tests/helpers.hpp"
+#include "emit/test.hpp"
+#include "tests/emit/recipes.hpp"
 
 namespace cfgsmith::test {
 
@@ -22,6 +23,34 @@ TEST_CASE("A forked program behaves as a fresh one does", "[harness]") {
   // The server itself may be killed, and that says nothing of the program.
   CHECK_FALSE(server.run({"sh", "-c", "kill -KILL $PPID"}));
   CHECK_FALSE(server.run({"sh", "-c", "true"}));
+}
+
+// The newest tools' glslang, if they have one, is a shared library, which is prepared beforehand.
+TEST_CASE("A forked glslang writes what a fresh one does", "[harness]") {
+  const std::filesystem::path newest = optionalSetting("CFGSMITH_NEW_SPIRV_VAL").value_or("");
+  const std::string glslang =
+      findProgram(newest.parent_path() / "glslangValidator").value_or("glslangValidator");
+  ForkServer server(glslang);
+  const ScratchFolder folder;
+  Random random(83);
+  for (int round = 0; round < 6; ++round) {
+    const Test test = makeTest(makeProgram(anyRecipe(random)));
+    const std::array names{"in.comp", "in.vert", "in.frag"};
+    const std::string source = folder / names[static_cast<std::size_t>(test.stage())];
+    writeFile(folder / "in.spv", asBytes(test.module));
+    if (shell(folder, "spirv-cross in.spv --vulkan-semantics --output " + source).status != 0)
+      continue;
+    const std::string output = folder / "out.spv";
+    const std::vector<std::string> command{
+        glslang, "-V", "--target-env", targetEnvironment(versionOf(test.module)),
+        source,  "-o", output};
+    const auto resultOf = [&](const ProcessEnd& end) {
+      return std::tuple(end.exitCode, end.output, end.succeeded() ? readFile(output) : "");
+    };
+    const auto fresh = resultOf(runProcess(command, {}));
+    std::filesystem::remove(output);
+    CHECK((resultOf(server.run(command).value()) == fresh));
+  }
 }
 
 TEST_CASE("A script is not forked, or run at all, by a fork server", "[harness]") {
