@@ -15,10 +15,15 @@
 namespace cfgsmith {
 namespace {
 
-enum class Aspect : std::uint8_t { Rules, TraitPair, Size, Nesting, Width, CallDepth, Largest };
+enum class Aspect : std::uint8_t { Rules, Size, Nesting, Width, CallDepth, Largest };
 
 // Something to cover: whether a real shader must show it, and a value of an aspect.
 using Item = std::tuple<bool, Aspect, std::uint64_t>;
+
+// Items go by number. The first numbers are for pairs of traits, real shaders' last.
+constexpr std::size_t kTraitRows = TraitSet().size();
+constexpr std::size_t kTraitPairs = 2 * kTraitRows * kTraitRows;
+using ItemNumbers = absl::flat_hash_map<Item, std::uint32_t>;
 
 // Two for each doubling.
 std::uint64_t scaleOf(std::uint64_t amount) { return std::bit_width(amount * amount); }
@@ -33,6 +38,7 @@ struct Coverage {
   std::size_t width = 0;
   std::uint32_t callDepth;
   bool isLargest = false;
+  absl::InlinedVector<std::uint32_t, 6> items;  // Besides its pairs of traits.
 
   explicit Coverage(const Seed& seed)
       : isReal(!seed.source.empty()),
@@ -52,10 +58,10 @@ struct Coverage {
     return kRules;
   }
 
-  template <class Visit>
-  void forEachItem(Visit visit) const {
+  void numberItems(ItemNumbers& numbers) {
     const auto has = [&](Aspect aspect, std::uint64_t value) {
-      visit(Item(isReal, aspect, value));
+      const auto next = static_cast<std::uint32_t>(kTraitPairs + numbers.size());
+      items.push_back(numbers.try_emplace(Item(isReal, aspect, value), next).first->second);
     };
     has(Aspect::Rules, broken);
     if (!isValid) return;
@@ -64,10 +70,16 @@ struct Coverage {
     has(Aspect::Width, scaleOf(width));
     has(Aspect::CallDepth, scaleOf(callDepth));
     if (isLargest) has(Aspect::Largest, 0);
-    for (std::size_t first = 0; first < traits.size(); ++first) {
-      for (std::size_t second = first; traits[first] && second < traits.size(); ++second) {
-        if (traits[second]) has(Aspect::TraitPair, first * traits.size() + second);
-      }
+  }
+
+  template <class Visit>
+  void forEachItem(Visit visit) const {
+    std::ranges::for_each(items, visit);
+    for (std::uint64_t firsts = isValid ? traits.to_ullong() : 0; firsts != 0;
+         firsts &= firsts - 1) {
+      const std::size_t row = (isReal ? kTraitRows : 0) + std::countr_zero(firsts);
+      for (std::uint64_t seconds = firsts; seconds != 0; seconds &= seconds - 1)
+        visit(row * kTraitRows + std::countr_zero(seconds));
     }
   }
 };
@@ -85,34 +97,41 @@ void markLargest(std::vector<Coverage>& coverage) {
 struct ItemTally {
   std::size_t holders = 0;
   std::size_t timesCovered = 0;
+  std::uint64_t worth = 0;
+
+  void reckonWorth(std::size_t round) {
+    constexpr std::uint64_t kWorthOfUnique = std::uint64_t{1} << 40;
+    worth = timesCovered < round && holders > 0 ? kWorthOfUnique / holders : 0;
+  }
 };
 
 }  // namespace
 
 std::vector<std::size_t> distil(const std::vector<Seed>& seeds, std::size_t atLeast,
                                 const std::function<bool(const Seed&)>& admits) {
-  constexpr std::uint64_t kWorthOfUnique = std::uint64_t{1} << 40;
   std::vector<Coverage> coverage(seeds.begin(), seeds.end());
   markLargest(coverage);
-  absl::flat_hash_map<Item, ItemTally> tallies;
-  for (const Coverage& one : coverage) one.forEachItem([&](Item item) { ++tallies[item].holders; });
+  ItemNumbers numbers;
+  for (Coverage& one : coverage) one.numberItems(numbers);
+  std::vector<ItemTally> tallies(kTraitPairs + numbers.size());
+  for (const Coverage& one : coverage)
+    one.forEachItem([&](std::size_t item) { ++tallies[item].holders; });
 
   std::vector<bool> taken(seeds.size());
   std::vector<std::size_t> chosen;
   std::size_t untaken = seeds.size();
   // Each round covers everything once more.
   for (std::size_t round = 1; round == 1 || (chosen.size() < atLeast && untaken > 0); ++round) {
+    for (ItemTally& tally : tallies) tally.reckonWorth(round);
     const auto entry = [&](std::size_t index) {
       std::uint64_t gain = 0;
-      coverage[index].forEachItem([&](Item item) {
-        const ItemTally& tally = tallies[item];
-        if (tally.timesCovered < round) gain += kWorthOfUnique / tally.holders;
-      });
+      coverage[index].forEachItem([&](std::size_t item) { gain += tallies[item].worth; });
       return std::tuple(gain, ~coverage[index].blocks, ~index);
     };
     std::priority_queue<decltype(entry(0))> heap;
     for (std::size_t index = 0; index < seeds.size(); ++index) {
-      if (!taken[index]) heap.push(entry(index));
+      if (taken[index]) continue;
+      if (const auto first = entry(index); std::get<0>(first) > 0) heap.push(first);
     }
     while (!heap.empty() && std::get<0>(heap.top()) > 0 &&
            (round == 1 || chosen.size() < atLeast)) {
@@ -127,7 +146,10 @@ std::vector<std::size_t> distil(const std::vector<Seed>& seeds, std::size_t atLe
       --untaken;
       // One that is refused still has its turn, or all that are like it would be tried next.
       if (!admits || admits(seeds[index])) chosen.push_back(index);
-      coverage[index].forEachItem([&](Item item) { ++tallies[item].timesCovered; });
+      coverage[index].forEachItem([&](std::size_t item) {
+        ++tallies[item].timesCovered;
+        tallies[item].reckonWorth(round);
+      });
     }
   }
   std::ranges::sort(chosen);
