@@ -96,6 +96,10 @@ class Structure : public BackEnd {
     return *constructHeaders_;
   }
 
+  Set dominatedByAll(const Set& members) {
+    return reachable - members.gather([&](BlockId block) { return reachable - dominated[block]; });
+  }
+
   Set selectionConstruct(const Set& members) {
     const Set heads = members & selections;
     return dominated(heads) - dominated(merge(heads));
@@ -287,10 +291,6 @@ class Structure : public BackEnd {
         return this->postDominated(latch);
       });
     });
-  }
-
-  Set dominatedByAll(const Set& members) {
-    return reachable - members.gather([&](BlockId block) { return reachable - dominated[block]; });
   }
 
   // Whether test holds for one of the non-empty constructs that make a block a construct header.

@@ -1,6 +1,8 @@
 // Rules on switches and their cases.
 #pragma once
 
+#include <tuple>
+
 #include "model/structure.hpp"
 
 namespace cfgsmith::rules {
@@ -47,7 +49,15 @@ auto invalidBranchToOuterSwitchMerge(G& g) {
 auto noBranchBetweenCaseConstructs(auto& g) {
   return g.each(g.switches & g.reachable, [&](BlockId header) {
     const auto targets = g.succ(g.caseConstruct(g.succ[header]));
-    return !targets.some() ||
+    const auto underAllOthers = [&] {
+      auto rest = targets;
+      std::ignore = g.switches.any([&](BlockId other) {
+        if (other != header) rest = rest & g.dominatedByAll(g.succ[other]);
+        return !rest.some();
+      });
+      return rest;
+    };
+    return !g.narrowed(targets, underAllOthers).some() ||
            g.none(targets & g.caseConstruct(g.succ(g.switches - g.only(header))));
   });
 }
