@@ -3,7 +3,7 @@
 namespace cfgsmith {
 
 std::unique_ptr<CoreSearch> CoreSearch::of(Sampler& sampler, const Judge& judge,
-                                           std::uint64_t seed) {
+                                           std::shared_ptr<Cores> cores, std::uint64_t seed) {
   // In the first Z3 is quick. The second has room to break any rule by chance.
   constexpr BlockId kSmall = 6;
   constexpr BlockId kRoomy = 12;
@@ -13,32 +13,37 @@ std::unique_ptr<CoreSearch> CoreSearch::of(Sampler& sampler, const Judge& judge,
   const Constraint guide{.hold = asked.hold | asked.likely,
                          .fail = asked.fail | asked.unlikely,
                          .maxSuccessors = asked.maxSuccessors};
-  auto search = std::make_unique<CoreSearch>(sampler, seed);
-  search->generators_.push_back(
-      std::make_unique<Generator>(kSmall, guide, Search{seed, Engine::Default, true}));
-  search->generators_.push_back(
-      std::make_unique<Generator>(kRoomy, guide, Search{seed, Engine::Sampling}));
-  return search;
+  if (!cores) cores = std::make_shared<Cores>();
+  if (cores->generators.empty() && cores->found.empty()) {
+    cores->generators.push_back(
+        std::make_unique<Generator>(kSmall, guide, Search{seed, Engine::Default, true}));
+    cores->generators.push_back(
+        std::make_unique<Generator>(kRoomy, guide, Search{seed, Engine::Sampling}));
+  }
+  return std::make_unique<CoreSearch>(sampler, std::move(cores), seed);
 }
 
 Work CoreSearch::step(Work allowance, const Deadline& deadline) {
+  constexpr std::size_t kEnoughCores = 32;
   const auto spentBy = [](const auto& generator) { return generator->spent(); };
+  auto& [generators, known] = *cores_;
   Work work = 0;
-  while (work < allowance && found.empty() && !generators_.empty() && !deadline.passed()) {
-    const auto behind = std::ranges::min_element(generators_, {}, spentBy);
+  while (work < allowance && known.size() == delivered_ && !generators.empty() &&
+         !deadline.passed()) {
+    const auto behind = std::ranges::min_element(generators, {}, spentBy);
     const Work before = spentBy(*behind);
-    found = (*behind)->step(deadline);
+    for (Found& core : (*behind)->step(deadline)) known.push_back(std::move(core.graph));
     work += spentBy(*behind) - before;
-    if ((*behind)->state() != Generator::State::Searching) generators_.erase(behind);
+    if ((*behind)->state() != Generator::State::Searching) generators.erase(behind);
   }
+  if (known.size() >= kEnoughCores) generators.clear();
   return work;
 }
 
 void CoreSearch::deliver(const Admit& /*admit*/) {
-  constexpr std::size_t kEnoughCores = 32;
-  for (const Found& core : std::exchange(found, {})) sampler_.cores.add(core.graph, random_);
-  if (sampler_.cores.size() >= kEnoughCores) generators_.clear();
-  if (generators_.empty()) state = State::GaveUp;
+  while (delivered_ < cores_->found.size())
+    sampler_.cores.add(cores_->found[delivered_++], random_);
+  if (cores_->generators.empty()) state = State::GaveUp;
 }
 
 }  // namespace cfgsmith

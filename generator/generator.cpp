@@ -40,7 +40,7 @@ void Generator::addMethods(const Search& search) {
   if (!search.all && !solverAlone) {
     scheduler_.add(std::make_unique<Sampling>(sampler_, judge_, seen_, random_.next()), 1, wait);
     if (search.engine == Engine::Sampling) return;
-    if (auto cores = CoreSearch::of(sampler_, judge_, random_.next())) {
+    if (auto cores = CoreSearch::of(sampler_, judge_, search.cores, random_.next())) {
       scheduler_.add(std::move(cores), kCompleteShare / 2, wait);
     }
   }

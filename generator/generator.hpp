@@ -12,10 +12,13 @@ enum class Engine : std::uint8_t {
   Sampling,  // Proves nothing.
 };
 
+struct Cores;
+
 struct Search {
   std::uint64_t seed = 0;
   Engine engine = Engine::Default;
-  bool all = false;  // Every graph is wanted, so only what ends in a proof is of use.
+  bool all = false;              // Every graph is wanted, so only what ends in a proof is of use.
+  std::shared_ptr<Cores> cores;  // To share with generators of other sizes, which take turns.
 };
 
 // A stream of distinct graphs of one size that meet a constraint. Work is cut into pieces with

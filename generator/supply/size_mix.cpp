@@ -21,7 +21,8 @@ SizeMix::SizeMix(BlockId fewestBlocks, BlockId mostBlocks, Constraint constraint
 }
 
 std::unique_ptr<Generator> SizeMix::newGenerator(BlockId blocks) {
-  return std::make_unique<Generator>(blocks, constraint_, Search{random_.next(), engine_});
+  return std::make_unique<Generator>(blocks, constraint_,
+                                     Search{random_.next(), engine_, false, cores_});
 }
 
 std::vector<Graph> SizeMix::take(std::size_t wanted, const Deadline& deadline) {

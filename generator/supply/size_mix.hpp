@@ -1,6 +1,6 @@
 #pragma once
 
-#include "generator/generator.hpp"
+#include "generator/cores.hpp"
 
 namespace cfgsmith {
 
@@ -36,6 +36,7 @@ class SizeMix {
   Constraint constraint_;
   Engine engine_;
   Random random_;
+  std::shared_ptr<Cores> cores_ = std::make_shared<Cores>();
   std::vector<Size> sizes_;
   bool gaveUp_ = false;
 };
