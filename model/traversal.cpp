@@ -11,6 +11,65 @@ auto visitMarker(std::size_t blockCount) {
   };
 }
 
+// Lengauer and Tarjan's method, with path compression. Blocks go by their place in a depth-first
+// walk.
+class DominatorFinder {
+ public:
+  struct Visit {
+    BlockId block;
+    BlockId ancestor;  // At first its parent in the walk.
+    BlockId semidominator;
+    BlockId best;  // Of the places from here to just below `ancestor`, by semidominator.
+    BlockId dominator = 0;
+    BlockId firstWaiting = 0;  // Of the list of those whose semidominator this is.
+    BlockId nextWaiting = 0;
+  };
+
+  absl::InlinedVector<Visit, 32> visits;
+
+  void add(BlockId block, BlockId parent) {
+    const auto place = static_cast<BlockId>(visits.size());
+    visits.push_back({block, parent, place, place});
+  }
+
+  void find(const Adjacency& predecessors) {
+    for (auto place = static_cast<BlockId>(visits.size()); place-- > 1;) {
+      Visit& visit = visits[place];
+      for (BlockId next = visit.firstWaiting; next != 0; next = visits[next].nextWaiting) {
+        const BlockId best = bestBelow(place, next);
+        visits[next].dominator = visits[best].semidominator < place ? best : place;
+      }
+      for (const BlockId from : predecessors[place]) {
+        visit.semidominator =
+            std::min(visit.semidominator, visits[bestBelow(place, from)].semidominator);
+      }
+      visit.nextWaiting = std::exchange(visits[visit.semidominator].firstWaiting, place);
+    }
+    for (Visit& visit : visits) {
+      if (visit.dominator != visit.semidominator)
+        visit.dominator = visits[visit.dominator].dominator;
+    }
+  }
+
+ private:
+  // The best of a place and of its ancestors that come after `limit`.
+  BlockId bestBelow(BlockId limit, BlockId place) {
+    if (place <= limit) return place;
+    for (BlockId at = place; visits[at].ancestor > limit; at = visits[at].ancestor)
+      path_.push_back(at);
+    for (; !path_.empty(); path_.pop_back()) {
+      Visit& visit = visits[path_.back()];
+      const Visit& above = visits[visit.ancestor];
+      if (visits[above.best].semidominator < visits[visit.best].semidominator)
+        visit.best = above.best;
+      visit.ancestor = above.ancestor;
+    }
+    return visits[place].best;
+  }
+
+  BlockList path_;
+};
+
 }  // namespace
 
 BlockList structuralOrder(const Graph& graph) {
@@ -73,36 +132,30 @@ std::vector<BlockId> distancesFrom(const Adjacency& edges, std::span<const Block
   return distance;
 }
 
-// The iterative method of Cooper, Harvey and Kennedy: two passes suffice on structured graphs.
 DominatorTree::DominatorTree(const Adjacency& edges, BlockId root)
-    : order(reversePostorder(edges, root)), parent(edges.size(), kNoBlock) {
-  std::vector<BlockId> position(edges.size());
-  for (BlockId index = 0; index < order.size(); ++index) position[order[index]] = index;
-  const auto commonAncestor = [&](BlockId left, BlockId right) {
-    while (left != right) {
-      BlockId& later = position[left] > position[right] ? left : right;
-      later = parent[later];
-    }
-    return left;
+    : parent(edges.size(), kNoBlock) {
+  DominatorFinder finder;
+  BlockList placeOf(edges.size(), kNoBlock);
+  Adjacency predecessors(edges.size());  // By place, as are they.
+  BlockId from = 0;
+  const auto follow = [&](BlockId block, std::size_t index) {
+    from = placeOf[block];
+    return edges[block][index];
   };
-  // Latest predecessor first, so that the walk up the tree is never repeated.
-  Adjacency predecessors(edges.size());
-  for (auto from = order.rbegin(); from != order.rend(); ++from) {
-    for (const BlockId to : edges[*from]) predecessors[to].push_back(*from);
-  }
-  parent[root] = root;
-  for (bool changed = true; changed;) {
-    changed = false;
-    for (const BlockId block : std::span(order).subspan(1)) {
-      BlockId dominator = kNoBlock;
-      for (const BlockId from : predecessors[block]) {
-        if (parent[from] == kNoBlock) continue;
-        dominator = dominator == kNoBlock ? from : commonAncestor(dominator, from);
-      }
-      changed |= std::exchange(parent[block], dominator) != dominator;
+  const auto arrive = [&](BlockId block) {
+    const bool isFirst = placeOf[block] == kNoBlock;
+    if (isFirst) {
+      placeOf[block] = static_cast<BlockId>(finder.visits.size());
+      finder.add(block, from);
     }
-  }
-  parent[root] = kNoBlock;
+    predecessors[placeOf[block]].push_back(from);
+    return isFirst;
+  };
+  order = reversePostorder(
+      root, [&](BlockId block) { return edges[block].size(); }, follow, arrive);
+  finder.find(predecessors);
+  for (const auto& visit : std::span(finder.visits).subspan(1))
+    parent[visit.block] = finder.visits[visit.dominator].block;
 }
 
 Adjacency DominatorTree::children() const {

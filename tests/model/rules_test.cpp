@@ -48,6 +48,24 @@ TEST_CASE("The back ends blame the same blocks, in graphs whose constructs are r
   }
 }
 
+TEST_CASE("The dominator tree has the dominance that flooding finds", "[model]") {
+  Random random(84);
+  for (int round = 0; round < 2000; ++round) {
+    const BlockId size = random.between(2, BitSet::kCapacity);
+    const Graph graph = round % 2 == 0 ? randomGraph(size, random) : nearlyValidGraph(size, random);
+    const DominatorTree tree(structuralEdges(graph), graph.entry);
+    Table<BitSet> dominated(graph.size());
+    for (const BlockId block : tree.order) {
+      for (BlockId above = block; above != kNoBlock; above = tree.parent[above])
+        dominated[above].append(block, true);
+    }
+    const SmallGraph flooded(graph);
+    INFO(toJson(graph));
+    REQUIRE(!flooded.blocks.any(
+        [&](BlockId id) { return !same(dominated[id], flooded.dominated[id]); }));
+  }
+}
+
 TEST_CASE("An indexed table answers as its rows do one by one", "[model]") {
   Random random(82);
   const auto blocksOf = [](const RangeSet& set) {
