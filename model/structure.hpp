@@ -155,7 +155,7 @@ class Structure : public BackEnd {
   const Relation& innermostLoop() { return transposed(innermostLoop_, loopRegions()); }
   const Relation& innermostContinue() {
     return owners(innermostContinue_, continueTargets(), [&](BlockId head) {
-      return continueConstructs()[head] - continueConstruct(nestedContinues(head));
+      return continueConstructs()[head] - constructOfNestedContinues(head);
     });
   }
   const Relation& innermostSwitch() { return transposed(innermostSwitch_, switchRegions()); }
@@ -264,14 +264,29 @@ class Structure : public BackEnd {
   }
   const Relation& switchRegions() {
     return tabulated(switchRegions_, switches, [&](BlockId head) {
-      return selectionConstructs()[head] - selectionConstruct(nestedSwitches(head));
+      return selectionConstructs()[head] - constructOfNestedSwitches(head);
     });
   }
 
+  // With an index, these three are multiplied out into parts that distribute over unions.
+  Set constructOfNestedSwitches(BlockId outer) {
+    if constexpr (!Relation::kIsIndexed) return selectionConstruct(nestedSwitches(outer));
+    const Set inside = selectionConstructs()[outer] - only(outer);
+    return additive(switchParts_[0], inside,
+                    [&](const Set& members) { return dominated(members & switches); }) -
+           additive(switchParts_[1], inside,
+                    [&](const Set& members) { return dominated(merge(members & switches)); });
+  }
+  Set constructOfNestedContinues(BlockId outer) {
+    if constexpr (!Relation::kIsIndexed) return continueConstruct(nestedContinues(outer));
+    const Set inside = continueConstructs()[outer] - only(outer);
+    return beforeLatches()(inside) & additive(underContinues_, inside, [&](const Set& members) {
+             return dominated(members & continueTargets());
+           });
+  }
   Set constructOfNestedLoops(BlockId outer) {
     if constexpr (!Relation::kIsIndexed) return loopConstruct(nestedLoops(outer));
-    // The same, multiplied out. Merge blocks and continue constructs alternate in a nest, so only
-    // together are they few runs.
+    // Merge blocks and continue constructs alternate in a nest, so only together are they few runs.
     const Set inside = loopConstructs()[outer] - only(outer);
     const auto afterLoopsOr = [&](Memo& memo, const Relation& ofTargets) {
       return additive(memo, inside, [&](const Set& members) {
@@ -331,7 +346,8 @@ class Structure : public BackEnd {
   Memo selectionConstructs_, continueConstructs_, loopConstructs_, caseConstructs_;
   Memo headedConstructs_, contains_, heldByHeaders_, roomNeeded_, exitEdges_;
   Memo innermostLoop_, innermostContinue_, innermostSwitch_, innermostHeaders_;
-  Memo loopRegions_, switchRegions_;
+  Memo loopRegions_, switchRegions_, underContinues_;
+  std::array<Memo, 2> switchParts_;
   std::array<Memo, 3> loopParts_;
   std::optional<Set> continueTargets_, switchTargets_, caseHeads_, constructHeaders_, displaced_;
 };

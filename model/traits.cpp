@@ -32,8 +32,11 @@ struct Parts {
 
   // The blocks of a construct in `inner` that branch to what a header in `outer` declares.
   [[nodiscard]] Set leavers(const Set& inner, const Set& outer, const Table<Set>& declared) const {
+    Table<Set> constructs(g.size);
+    inner.forEach([&](BlockId head, bool) { constructs[head] = g.selectionConstructs()[head]; });
     return inner.gather([&](BlockId head) {
-      return filter(g.succ.mayLeave(g.selectionConstructs()[head], g.dominated[head]),
+      // A branch that leaves one of them leaves those inside it too, which answer for it.
+      return filter(constructs[head] - constructs(constructs[head] - g.only(head)),
                     [&](BlockId from) {
                       return g.succ[from].any([&](BlockId to) {
                         return !g.dominated[head].has(to) && declared[to].meets(outer);
