@@ -43,7 +43,8 @@ Features Features::withImplied() const {
   Features all = bits_ | consistent().bits_;
   if (all.without({Feature::CountedLoops, Feature::MinimalPhis, Feature::PointerPhis}) != all)
     all.set(Feature::Phi);
-  if (all.has(Feature::HashedPath)) all.set(Feature::Calls);
+  // It is a callee, and its hash is a running value.
+  if (all.has(Feature::HashedPath)) all = all | Features{Feature::Calls, Feature::Values};
   return all;
 }
 

@@ -28,7 +28,7 @@ auto featuresOfBlock(const Block& block, const BlockPlan& plan) {
 
 Features featuresUsed(const Program& program) {
   Features used = (program.features.bits() & kWholeTest.bits()) | program.uses.bits();
-  if (program.isHashed()) used.set(Feature::Calls);
+  if (program.isHashed()) used = used | Features{Feature::HashedPath}.withImplied();
   for (std::uint32_t index = 0; index < program.functions.size(); ++index) {
     const Function& function = program.functions[index];
     if (!used.has(Feature::Phi) &&

@@ -20,7 +20,7 @@ class Splitter {
   using Places = std::vector<std::size_t>;
 
   Splitter(Oracle& oracle, const TargetInfo& target, std::span<const Case* const> tests,
-           double patience)
+           const PatienceByPlace& patience)
       : fates(tests.size()), oracle_(oracle), target_(target), tests_(tests), patience_(patience) {}
 
   void run(const Places& places) {
@@ -28,7 +28,7 @@ class Splitter {
     if (places.size() == 1) return runAlone(places[0]);
     const Case pack = packOf(places);
     PreparedCase prepared(pack);
-    Fate fate = fateOf(prepared, oracle_.glanceAtPack(target_, prepared, patience_));
+    Fate fate = fateOf(prepared, oracle_.glanceAtPack(target_, prepared));
     const auto giveToAll = [&](const Verdict& verdict) {
       for (const std::size_t place : places) fates[place] = {verdict};
     };
@@ -83,7 +83,7 @@ class Splitter {
   void runAlone(std::size_t place) {
     if (fates[place].ranAlone) return;
     PreparedCase prepared(*tests_[place]);
-    fates[place] = fateOf(prepared, oracle_.look(target_, prepared, patience_));
+    fates[place] = fateOf(prepared, oracle_.look(target_, prepared, patience_(place)));
     fates[place].ranAlone = true;
   }
 
@@ -118,7 +118,7 @@ class Splitter {
   Oracle& oracle_;
   const TargetInfo& target_;
   std::span<const Case* const> tests_;
-  double patience_;
+  const PatienceByPlace& patience_;
 };
 
 }  // namespace
@@ -163,7 +163,7 @@ void PackSizer::note(const Verdict& verdict) {
 }
 
 std::vector<Fate> runPack(Oracle& oracle, const TargetInfo& target,
-                          std::span<const Case* const> tests, double patience) {
+                          std::span<const Case* const> tests, const PatienceByPlace& patience) {
   Splitter splitter(oracle, target, tests, patience);
   Splitter::Places places(tests.size());
   std::iota(places.begin(), places.end(), 0);

@@ -36,8 +36,11 @@ struct Fate {
   std::optional<Case> pack;        // If the verdict is on a pack, and on none of its tests alone.
 };
 
+// For a test that runs alone.
+using PatienceByPlace = std::function<double(std::size_t)>;
+
 // Runs the tests together. If that does not pass, it splits them until it knows which are at fault.
 std::vector<Fate> runPack(Oracle& oracle, const TargetInfo& target,
-                          std::span<const Case* const> tests, double patience);
+                          std::span<const Case* const> tests, const PatienceByPlace& patience);
 
 }  // namespace cfgsmith

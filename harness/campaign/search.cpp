@@ -11,13 +11,10 @@ void attemptTogether(const RoundPlan& plan, Oracle& oracle, std::span<Attempt> a
   const std::size_t index = attempts[0].target;
   const TargetInfo& target = plan.options.targets[index];
   std::vector<const Case*> tests;
-  CaseTags tags;
-  for (const Attempt& attempt : attempts) {
-    tests.push_back(&attempt.scheduled.testCase);
-    tags = tags | attempt.scheduled.tags;
-  }
-  std::vector<Fate> fates =
-      runPack(oracle, target, tests, plan.triage->patienceFor(oracle, index, tags));
+  for (const Attempt& attempt : attempts) tests.push_back(&attempt.scheduled.testCase);
+  std::vector<Fate> fates = runPack(oracle, target, tests, [&](std::size_t place) {
+    return plan.triage->patienceFor(oracle, index, attempts[place].scheduled.tags);
+  });
   for (std::size_t place = 0; place < attempts.size(); ++place) {
     Attempt& attempt = attempts[place];
     Fate& fate = fates[place];

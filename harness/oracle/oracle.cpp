@@ -117,8 +117,9 @@ double Oracle::patienceNeeded(const TargetInfo& target, PreparedCase& prepared) 
   return endpoint(target).lastTime() / timeLimitFor(prepared.jobFor(target));
 }
 
-Verdict Oracle::glanceAtPack(const TargetInfo& target, PreparedCase& pack, double patience) {
+Verdict Oracle::glanceAtPack(const TargetInfo& target, PreparedCase& pack) {
   constexpr double kSingleWaits = 2;
+  double patience = patienceFor(target, kFirstLookPatience);
   if (patience < kFullPatience)
     patience *= std::min(1.0, kSingleWaits * timeLimit_ / timeLimitFor(pack.testJob()));
   return look(target, pack, patience);

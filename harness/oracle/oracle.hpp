@@ -11,6 +11,8 @@ inline constexpr Seconds kDefaultTimeLimit{2};
 // Patience is a wait in time limits. A hang must outlast this, so that a busy machine raises no
 // alarm.
 inline constexpr double kFullPatience = 4;
+// The wait at a test's first run. Waiting out each hang in full would eat the campaign.
+inline constexpr double kFirstLookPatience = 0.25;
 
 // Compilers take more than linear time, but a limit cannot grow without end. Past this size, what
 // outlasts it may only be slow.
@@ -39,8 +41,8 @@ class Oracle {
 
   // A tool's wrong result rests on the interpreter alone here.
   Verdict look(const TargetInfo& target, PreparedCase& prepared, double patience = kFullPatience);
-  // With the patience for one test. A pack gets less than its size would give, as it can be split.
-  Verdict glanceAtPack(const TargetInfo& target, PreparedCase& pack, double patience);
+  // It waits less than the pack's size would allow, as one that is slow can be split.
+  Verdict glanceAtPack(const TargetInfo& target, PreparedCase& pack);
   // What a finding must pass: a fresh worker, full patience and second opinions. The worker runs
   // the `earlier` jobs first.
   Verdict confirm(const TargetInfo& target, PreparedCase& prepared,

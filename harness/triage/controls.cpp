@@ -1,6 +1,5 @@
 #include "harness/triage/controls.hpp"
 
-#include "harness/triage/investigation.hpp"
 #include "support/hash.hpp"
 
 namespace cfgsmith {

@@ -5,9 +5,6 @@
 
 namespace cfgsmith {
 
-// The wait at a test's first run. Waiting out each hang in full would eat the campaign.
-inline constexpr double kFirstLookPatience = 0.25;
-
 // Reruns a failure in a fresh worker. If it recurs steadily, reduces it and finds its trigger,
 // until the deadline. `known` has the triggers of other bugs with its symptom. Unless `patient`,
 // what seems to hang is waited out only once it is reduced.

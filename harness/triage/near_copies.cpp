@@ -161,9 +161,10 @@ std::optional<NearCopy> caseWith(const CaseTags& tags, const Case& reduced, bool
   const bool isPack = CaseTags::packed().within(tags);
   Features wanted = tags.features() | (withFeatures ? reduced.recipe.features : Features());
   if (isPack) wanted.set(Feature::HashedPath);
-  // A hashed test has the tag `calls` without more functions.
+  // A hashed test has some tags without their features.
   if (wanted.has(Feature::HashedPath))
-    wanted.set(Feature::Calls, reduced.recipe.features.has(Feature::Calls));
+    wanted = wanted.without(
+        Features{Feature::HashedPath}.withImplied().without(reduced.recipe.features));
   const Features unwanted = wanted.has(Feature::HashedPath) ? kNeedsOwnPipeline : Features();
   for (int round = 0; round < kGraphs; ++round) {
     const std::optional<Graph> graph = graphWith(tags.traits(), leastBlocks, admissible, random);

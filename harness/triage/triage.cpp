@@ -45,7 +45,8 @@ std::shared_ptr<const TriageSnapshot> Triage::snapshot() const {
 
 void Triage::noteRun(std::size_t target, const Case* source, const CaseTags& tags,
                      const Verdict& verdict) {
-  audits_.earn(target);
+  // A packed test takes a fraction of the time of an audit's.
+  if (source != nullptr) audits_.earn(target);
   for (Group& group : state_.groups) {
     if (!group.trigger.needed.within(tags) || group.target.name != targets_[target].name ||
         group.standing == Standing::Fixed || !group.rerun)

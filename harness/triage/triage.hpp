@@ -16,8 +16,7 @@ class Triage {
   Triage(Store& store, const std::vector<TargetInfo>& targets);
 
   [[nodiscard]] std::shared_ptr<const TriageSnapshot> snapshot() const;
-  // Learns from a run of the search, which also earns its target a share of an audit. The case is
-  // null if it ran in a pack.
+  // Learns from a run of the search. The case is null if it ran in a pack.
   void noteRun(std::size_t target, const Case* source, const CaseTags& tags,
                const Verdict& verdict);
 

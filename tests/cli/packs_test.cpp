@@ -44,7 +44,7 @@ TEST_CASE("A failure that needs a hashed test keeps it", "[packs]") {
   const ScratchFolder folder;
   writeTool(folder, "! has '%test = ' || ! has OpSwitch || kill -SEGV $$");
   CHECK(findingsIn(summary(folder, kPacked + "--count 60" + kToolTarget, 1)) ==
-        Names{"crash switch,calls,hashed-path: new"});
+        Names{"crash switch,values,calls,hashed-path: new"});
 }
 
 TEST_CASE("A failure that needs several tests is one finding, with no more of them", "[packs]") {

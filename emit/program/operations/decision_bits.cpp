@@ -88,11 +88,6 @@ void DecisionBits::endBlock() {
   }
 }
 
-bool DecisionBits::endsTrip() const {
-  return std::ranges::any_of(composer_.function().graph[composer_.block].succ,
-                             [&](BlockId to) { return passed_[to]; });
-}
-
 ValueId DecisionBits::decision(ValueId data) const {
   const BlockPlan& plan = composer_.plan();
   const bool isOneBit =

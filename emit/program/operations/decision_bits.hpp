@@ -21,8 +21,6 @@ class DecisionBits {
   void dropUsed() { dropAllBut(0); }
   void endBlock();
 
-  // Whether the block has a back edge.
-  [[nodiscard]] bool endsTrip() const;
   // Of the block that has just ended.
   [[nodiscard]] ValueId decision(ValueId data) const;
 

@@ -105,6 +105,7 @@ ValueId parameter(Composer& composer, std::uint32_t index) {
 Tracer::Tracer(Composer& composer)
     : composer_(composer),
       hasValues_(composer.has(Feature::Values) || composer.program.functions.size() > 1) {
+  const Graph& graph = composer.function().graph;
   const bool isEntryPoint = composer.functionIndex == 0;
   const ValueId x = isEntryPoint ? invocationIndex(composer) : parameter(composer, 1);
   const bool isHashed = composer.program.isHashed();
@@ -113,6 +114,10 @@ Tracer::Tracer(Composer& composer)
                                       : composer.add({&kRowStart, kUint, {x}});
   if (isHashed) {
     bits_.emplace(composer);
+    endsLoop_.resize(graph.size());
+    for (const Block& block : graph.blocks) {
+      if (block.kind == Kind::Loop) endsLoop_[block.merge] = true;
+    }
     hash_ = isEntryPoint ? number(composer, 1) : parameter(composer, 2);
   } else {
     lastPosition_ =
@@ -135,7 +140,6 @@ Tracer::Tracer(Composer& composer)
   add("y", number(composer, 7));
   add("z", number(composer, 11));
 
-  const Graph& graph = composer.function().graph;
   xIn_.resize(graph.size());
   afterLoop_.assign(graph.size(), kNoBlock);
   for (const BlockId id : composer.dominators->order) {
@@ -198,13 +202,19 @@ void Tracer::updateValues() {
   }
 }
 
-void Tracer::addToHash(ValueId word) {
-  hash_ = compute(composer_, spv::OpIAdd, kUint, {hash_, word});
+void Tracer::mixIn(spv::Op op, ValueId word) {
+  hash_ = compute(composer_, op, kUint, {hash_, word});
 }
 
-// The factor is odd, so that nothing is lost.
-void Tracer::scaleHash(std::uint32_t factor) {
-  hash_ = compute(composer_, spv::OpIMul, kUint, {hash_, number(composer_, factor | 3)});
+// Within one trip round a loop, which blocks ran also tells their order, so a sum will do. A factor
+// must be odd, or bits would be lost. The sum breaks after a loop, since a compiler that folds it
+// across the exit reads the loop's value after it, and some drivers get every such test wrong.
+void Tracer::markHash() {
+  const auto mark = static_cast<std::uint32_t>(Random(composer_.code()).next());
+  const BlockId id = composer_.block;
+  if (composer_.function().graph[id].kind == Kind::Loop || !composer_.plan().callees.empty())
+    return mixIn(spv::OpIMul, number(composer_, mark | 3));
+  mixIn(endsLoop_[id] ? spv::OpBitwiseXor : spv::OpIAdd, number(composer_, mark));
 }
 
 void Tracer::record() {
@@ -221,14 +231,8 @@ void Tracer::record() {
     return;
   }
   composer_.add({&kPassSilently, {}, {recordedAt_}});
-  if (shown != kNoValue) addToHash(shown);
-  // Within one trip round a loop, which blocks ran also tells their order, so a sum will do.
-  const auto mark = static_cast<std::uint32_t>(Random(composer_.code()).next());
-  if (bits_->endsTrip() || !composer_.plan().callees.empty()) {
-    scaleHash(mark);
-  } else {
-    addToHash(number(composer_, mark));
-  }
+  if (shown != kNoValue) mixIn(spv::OpIAdd, shown);
+  markHash();
 }
 
 void Tracer::call(std::uint32_t callee) {
@@ -274,8 +278,8 @@ ValueId Tracer::decision(ValueId data) const {
 void Tracer::leave() {
   constexpr std::uint32_t kFactor = 0x01000193;
   for (const ValueId result : std::exchange(composer_.shown, {})) {
-    scaleHash(kFactor);
-    addToHash(result);
+    mixIn(spv::OpIMul, number(composer_, kFactor));
+    mixIn(spv::OpIAdd, result);
   }
   if (composer_.plan().ending != Ending::Return) return;
   if (composer_.functionIndex == 0) {

@@ -24,8 +24,8 @@ class Tracer {
   [[nodiscard]] BlockId drawReusedDominator() const;
   void record();
   void call(std::uint32_t callee);
-  void addToHash(ValueId word);
-  void scaleHash(std::uint32_t factor);
+  void mixIn(spv::Op op, ValueId word);
+  void markHash();
 
   Composer& composer_;
   bool hasValues_;
@@ -35,6 +35,7 @@ class Tracer {
   // A hashed test has these in place of a last position.
   std::optional<DecisionBits> bits_;
   ValueId hash_ = kNoValue;
+  std::vector<bool> endsLoop_;  // By block.
   ValueId x_ = kNoValue;
   ValueId recordedAt_ = kNoValue;
   std::vector<ValueId> xIn_;        // By block, before any call.
