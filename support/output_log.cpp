@@ -28,9 +28,10 @@ void OutputLog::append(std::string_view chunk) {
   head_.append(tail_, 0, start);
 
   // The line after an alarm often has its cause, and a sanitizer's frames follow its report.
+  // The last pass that spirv-opt began is the one that it crashed in.
   static const RE2 kAlarm(
-      "(?i)error|exception|assert|fatal|panicked|unreachable|what\\(\\):|"
-      "Verifier failed|#[0-4] 0x",
+      "(?i)error|exception|assert|fatal|panicked|\\bunreachable|what\\(\\):|"
+      "Verifier failed|#[0-4] 0x|; IR before pass",
       RE2::Latin1);
   re2::StringPiece word;
   for (std::size_t from = start; from < cut && alarms_.size() < kAlarmBytes &&

@@ -57,6 +57,19 @@ TEST_CASE("A failure that needs several tests is one finding, with no more of th
   summary(folder, "mv o old; " + kPacked + "--count 60 --baseline old" + kToolTarget, 0);
 }
 
+TEST_CASE("The pass that crashes is named however large the module is", "[packs]") {
+  const ScratchFolder folder;
+  script(folder, "opt", R"(for word; do input=$flag; flag=$output; output=$word; done
+    spirv-dis "$input" | grep -q OpSwitch || exec cp "$input" "$output"
+    [ "$1" != --print-all ] || for pass in innocent guilty; do
+      echo "; IR before pass $pass"; yes OpUnreachable | head -n 20000
+    done
+    kill -SEGV $$)");
+  const nlohmann::json report =
+      summary(folder, kPacked + "--count 16 --features none --target spirv-opt:./opt", 1);
+  CHECK(firstFindingOf(folder, report).fault.signature == "in the pass guilty");
+}
+
 TEST_CASE("A test's bug does not hide its pack's", "[packs]") {
   const ScratchFolder folder;
   writeTool(folder,
