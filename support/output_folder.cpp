@@ -12,29 +12,11 @@
 #include <csignal>
 #include <cstring>
 
+#include "support/deferred_signals.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 
 namespace cfgsmith {
-namespace {
-
-// Puts off Ctrl-C and the like until the folder is tidy again.
-class DeferredSignals {
- public:
-  DeferredSignals() {
-    sigset_t all;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before_);
-  }
-  ~DeferredSignals() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
-  DeferredSignals(const DeferredSignals&) = delete;
-  DeferredSignals& operator=(const DeferredSignals&) = delete;
-
- private:
-  sigset_t before_{};
-};
-
-}  // namespace
 
 OutputFolder::OutputFolder(std::filesystem::path path, const std::vector<std::string>& inputs,
                            Recogniser isOurs)
