@@ -51,6 +51,9 @@ struct ChildSetup {
                           const char* const*) const {
     if (group == Process::Group::Own) setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, nullptr);
     const int spare = fcntl(channel, F_DUPFD_CLOEXEC, Process::kChannel + 1);
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
