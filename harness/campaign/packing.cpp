@@ -35,25 +35,34 @@ class Splitter {
     if (settles(fate.verdict)) return giveToAll(fate.verdict);
     if (hasCircumstance(fate.verdict, DeviceLost)) {
       giveToAll(Skip{"its pack lost the device"});
-    } else {
-      if (split(places, prepared, fate.verdict) || !fate.verdict.ran() || fate.verdict.passed())
-        return;
+    } else if (split(places, prepared, fate.verdict) || !isTrouble(fate.verdict)) {
+      return;
+    }
+    const auto hadTrouble = [&](std::size_t place) { return isTrouble(fates[place].verdict); };
+    const auto wasCutShort = [&](std::size_t place) { return fates[place].verdict.wasCutShort(); };
+    // If the campaign ends in mid-split, the pack is all that is known of the failure.
+    auto bearer = std::ranges::find_if(places, wasCutShort);
+    if (bearer == places.end()) {
       // It may have had a second cause, besides any that has been found.
       Places rest = places;
-      std::erase_if(rest, [&](std::size_t place) { return !fates[place].verdict.passed(); });
+      std::erase_if(rest, hadTrouble);
       if (rest.empty()) return;
       if (rest.size() < places.size()) return run(rest);
-      if (hasCircumstance(fate.verdict, ShortWait))
-        fate = fateOf(prepared, oracle_.look(target_, prepared));
-      if (fate.verdict.passed()) return;
+      if (hasCircumstance(fate.verdict, ShortWait)) {
+        Fate patient = fateOf(prepared, oracle_.look(target_, prepared));
+        if (patient.verdict.passed()) return;
+        if (patient.verdict.ran()) fate = std::move(patient);
+      }
+      bearer = places.begin();
     }
     fate.pack = pack;
-    fates[places[0]] = std::move(fate);
+    fates[*bearer] = std::move(fate);
   }
 
   std::vector<Fate> fates;
 
  private:
+  static bool isTrouble(const Verdict& verdict) { return verdict.ran() && !verdict.passed(); }
   static bool hasCircumstance(const Verdict& verdict, Fault::Circumstance circumstance) {
     return verdict.fault() != nullptr && verdict.fault()->circumstance == circumstance;
   }
@@ -152,12 +161,11 @@ std::size_t PackSizer::nextPackOf(std::span<const Case* const> tests) const {
   return count;
 }
 
-void PackSizer::note(const Verdict& verdict) {
+void PackSizer::note(const Verdict& verdict, bool ranAlone) {
   constexpr double kMemory = 1 - 1.0 / 256;
   const Fault* const fault = verdict.fault();
-  // A wrong trace names its tests at once.
-  const bool splits =
-      fault != nullptr && (fault->kind != FaultKind::WrongResult || fault->trace.empty());
+  // A wrong trace names its test at once.
+  const bool splits = fault != nullptr && (fault->trace.empty() || !ranAlone);
   testsSeen_ = kMemory * testsSeen_ + 1;
   splitsSeen_ = kMemory * splitsSeen_ + (splits ? 1 : 0);
 }

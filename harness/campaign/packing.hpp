@@ -18,7 +18,7 @@ class PackSizer {
   // How many of these, from the first, make the next pack.
   [[nodiscard]] std::size_t nextPackOf(std::span<const Case* const> tests) const;
   // Of each hashed test, in order.
-  void note(const Verdict& verdict);
+  void note(const Verdict& verdict, bool ranAlone);
 
  private:
   std::uint32_t mostTests_;

@@ -79,7 +79,8 @@ bool Pipeline::hasTimeForLookAlikes() const {
 }
 
 void Pipeline::open() {
-  mayHaveTasks_ |= std::exchange(wasSearching_, searchGoesOn()) && !wasSearching_;
+  // What had to wait for the end of the search may now begin.
+  if (!isOrdered() && !searchGoesOn()) mayHaveTasks_ |= std::exchange(wasSearching_, false);
   if (std::exchange(mayHaveTasks_, false)) openTasks();
   while (wantsRound()) openRound();
 }
@@ -102,7 +103,7 @@ void Pipeline::openTasks() {
   }));
   const std::shared_ptr<const TriageSnapshot> snapshot = triage_.snapshot();
   for (TriageTask& planned : tasks) {
-    Step& step = steps_.emplace_back(Task{std::move(planned)}, 1);
+    Step& step = steps_.emplace_back(Task{std::move(planned)});
     post(step, OraclePool::Urgency::Triage,
          [this, snapshot, &task = std::get<Task>(step.work)](Oracle& oracle) {
            const Clock::time_point start = Clock::now();
@@ -152,7 +153,7 @@ void Pipeline::openRound() {
       stock(std::min(wanted, options_.share().value_or(~std::uint64_t{0}) - next_));
   hasGraphs_ = count > 0;
   if (!hasGraphs_) return;
-  Step& step = steps_.emplace_back(Round{planRound(), next_, count}, 0);
+  Step& step = steps_.emplace_back(Round{planRound(), next_, count});
   auto& round = std::get<Round>(step.work);
   round.batches = round.plan.batchesFor(next_, count);
   step.unfinished = round.batches.size();
@@ -220,7 +221,7 @@ void Pipeline::conclude(Round& round) {
     }
     for (Attempt* attempt : ofCase) {
       if (attempt->scheduled.tags.features().has(Feature::HashedPath))
-        packs_[attempt->target].note(attempt->verdict);
+        packs_[attempt->target].note(attempt->verdict, attempt->ranAlone);
       if (attempt->triaged) triage_.conclude(attempt->triaged->first, attempt->triaged->second);
     }
   }

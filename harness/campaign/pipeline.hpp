@@ -43,8 +43,10 @@ class Pipeline {
     Seconds taken{};
   };
   struct Step {
+    explicit Step(std::variant<Task, Round> what) : work(std::move(what)) {}
+
     std::variant<Task, Round> work;
-    std::atomic<std::size_t> unfinished = 0;
+    std::atomic<std::size_t> unfinished = 1;
   };
 
   [[nodiscard]] bool isOrdered() const { return options_.count.has_value(); }

@@ -68,7 +68,8 @@ class TestChooser {
         opens_(position < (steering.hasFailed ? 160 : 32) && options.corpus.empty() &&
                !options.query && !options.features),
         // So at most one test in n may waste n times the allowance, whatever else speaks for it.
-        tolerance_(kAllowedWaste / random_.fraction()) {}
+        tolerance_(kAllowedWaste / random_.fraction()),
+        singleRoll_(steering.getsPacks ? random_.below(100) : 0) {}
 
   Scheduled from(const GraphSupply& graphs) {
     constexpr int kMostGraphs = 6;
@@ -151,9 +152,9 @@ class TestChooser {
   }
 
   // Stores and an entry point of its own change what a compiler does, so some tests keep them.
-  bool staysSingle(const Features& features) {
-    if (!steering_.getsPacks || random_.oneIn(50)) return true;
-    return features.meets(leftOutOfPacks()) && (options_.features || random_.oneIn(10));
+  [[nodiscard]] bool staysSingle(const Features& features) const {
+    if (!steering_.getsPacks || singleRoll_ < 2) return true;
+    return features.meets(leftOutOfPacks()) && (options_.features || singleRoll_ < 11);
   }
 
   // A larger graph needs more decisions than a word holds, and gains little from a pack.
@@ -196,6 +197,8 @@ class TestChooser {
   Random random_;
   bool opens_;
   double tolerance_;
+  // Once for all draws, or shunning the bugs of packs would lead to ever more single tests.
+  std::uint32_t singleRoll_;
   std::optional<Scheduled> best_;
   double leastWaste_ = 0;
 };

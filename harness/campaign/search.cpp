@@ -61,9 +61,9 @@ void compile(const RoundPlan& plan, Oracle& oracle, Batch& batch, std::size_t ta
     if (leader == nullptr && isHashed(attempts.back()))
       leader = &attempts.back().scheduled.testCase;
   }
-  const auto singles = std::ranges::stable_partition(attempts, isHashed);
+  const auto singles = std::stable_partition(attempts.begin(), attempts.end(), isHashed);
   std::vector<const Case*> hashed;
-  for (const Attempt& attempt : std::span(attempts.begin(), singles.begin()))
+  for (const Attempt& attempt : std::span(attempts.begin(), singles))
     hashed.push_back(&attempt.scheduled.testCase);
   for (std::size_t next = 0, count = 0; next < attempts.size(); next += count) {
     if (plan.searchEnd.passed()) return;

@@ -14,7 +14,7 @@ class Steering {
   // With nothing learnt, for single tests.
   Steering() = default;
   Steering(const CampaignState& state, std::shared_ptr<const TraitCounts> tried,
-           const TargetInfo& target, bool getsPacks);
+           const TargetInfo& info, bool packs);
 
   // The relative odds for a graph: higher for traits that find bugs and sets of them seldom tried.
   [[nodiscard]] double priorityOf(const TraitSet& traits) const;

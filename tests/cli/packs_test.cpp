@@ -70,6 +70,19 @@ TEST_CASE("The pass that crashes is named however large the module is", "[packs]
   CHECK(firstFindingOf(folder, report).fault.signature == "in the pass guilty");
 }
 
+TEST_CASE("A pack's failure outlives a stop while it is being split", "[packs]") {
+  const ScratchFolder folder;
+  writeTool(folder, R"(has '%test = ' || exit 0
+    mkdir first || { touch splitting; sleep 60; }
+    kill -SEGV $$)");
+  const nlohmann::json report =
+      summary(folder,
+              kPacked + "--count 16 --jobs 1 --timeout 60s --features none" + kToolTarget +
+                  "& until [ -e splitting ]; do sleep 0.05; done; kill $!; wait $!",
+              3);
+  CHECK(report["untriaged"].size() == 1);
+}
+
 TEST_CASE("A test's bug does not hide its pack's", "[packs]") {
   const ScratchFolder folder;
   writeTool(folder,
