@@ -32,13 +32,21 @@ class Splitter {
     const auto giveToAll = [&](const Verdict& verdict) {
       for (const std::size_t place : places) fates[place] = {verdict};
     };
-    if (settles(fate.verdict)) return giveToAll(fate.verdict);
+    if (settles(fate.verdict)) {
+      giveToAll(fate.verdict);
+      if (fate.verdict.passed()) fates[places[0]].pack = pack;
+      return;
+    }
     if (hasCircumstance(fate.verdict, DeviceLost)) {
       giveToAll(Skip{"its pack lost the device"});
     } else if (split(places, prepared, fate.verdict) || !isTrouble(fate.verdict)) {
       return;
     }
-    const auto hadTrouble = [&](std::size_t place) { return isTrouble(fates[place].verdict); };
+    // A test that was slow may yet pass, and explains only a slow pack.
+    const auto hadTrouble = [&](std::size_t place) {
+      const Verdict& verdict = fates[place].verdict;
+      return isTrouble(verdict) && !hasCircumstance(verdict, ShortWait);
+    };
     const auto wasCutShort = [&](std::size_t place) { return fates[place].verdict.wasCutShort(); };
     // If the campaign ends in mid-split, the pack is all that is known of the failure.
     auto bearer = std::ranges::find_if(places, wasCutShort);
@@ -53,7 +61,8 @@ class Splitter {
         if (patient.verdict.passed()) return;
         if (patient.verdict.ran()) fate = std::move(patient);
       }
-      bearer = places.begin();
+      bearer = std::ranges::min_element(
+          places, {}, [&](std::size_t place) { return isTrouble(fates[place].verdict); });
     }
     fate.pack = pack;
     fates[*bearer] = std::move(fate);
@@ -145,8 +154,8 @@ PackSizer::PackSizer(const TargetInfo& target, std::optional<std::uint32_t> aske
 std::uint32_t PackSizer::tests() const {
   constexpr double kTestsAssumedToPass = 32;
   const double testsPerFailure = (testsSeen_ + kTestsAssumedToPass) / (splitsSeen_ + 1);
-  return static_cast<std::uint32_t>(
-      std::clamp(testsPerFailure / 4, 1.0, static_cast<double>(mostTests_)));
+  return static_cast<std::uint32_t>(std::clamp(
+      testsPerFailure / 4, 1.0, static_cast<double>(tests_ < heldUntil_ ? heldSize_ : mostTests_)));
 }
 
 std::size_t PackSizer::nextPackOf(std::span<const Case* const> tests) const {
@@ -161,13 +170,25 @@ std::size_t PackSizer::nextPackOf(std::span<const Case* const> tests) const {
   return count;
 }
 
-void PackSizer::note(const Verdict& verdict, bool ranAlone) {
+void PackSizer::note(const Case& source, const Verdict& verdict) {
+  constexpr std::uint64_t kShortestHold = 256;
   constexpr double kMemory = 1 - 1.0 / 256;
   const Fault* const fault = verdict.fault();
   // A wrong trace names its test at once.
-  const bool splits = fault != nullptr && (fault->trace.empty() || !ranAlone);
+  const bool splits = fault != nullptr && fault->trace.empty();
   testsSeen_ = kMemory * testsSeen_ + 1;
   splitsSeen_ = kMemory * splitsSeen_ + (splits ? 1 : 0);
+  ++tests_;
+  if (fault == nullptr || !source.isPack()) return;
+  const auto half = static_cast<std::uint32_t>(source.packed.size() / 2 + 1);
+  if (tests_ < heldUntil_) {
+    heldSize_ = std::min(heldSize_, half);
+    return;
+  }
+  // The hold grows if the failure soon comes back.
+  hold_ = tests_ - heldUntil_ < hold_ ? 4 * hold_ : kShortestHold;
+  heldUntil_ = tests_ + hold_;
+  heldSize_ = half;
 }
 
 std::vector<Fate> runPack(Oracle& oracle, const TargetInfo& target,

@@ -17,8 +17,8 @@ class PackSizer {
   [[nodiscard]] std::uint32_t tests() const;
   // How many of these, from the first, make the next pack.
   [[nodiscard]] std::size_t nextPackOf(std::span<const Case* const> tests) const;
-  // Of each hashed test, in order.
-  void note(const Verdict& verdict, bool ranAlone);
+  // Of each hashed test in order, or of its pack if the verdict is on that.
+  void note(const Case& source, const Verdict& verdict);
 
  private:
   std::uint32_t mostTests_;
@@ -26,6 +26,11 @@ class PackSizer {
   // Of late: the tests, and those that made their pack fail as a whole.
   double testsSeen_ = 0;
   double splitsSeen_ = 0;
+  // After a failure that needed a whole pack, packs stay half as large for some tests.
+  std::uint64_t tests_ = 0;
+  std::uint64_t heldUntil_ = 0;
+  std::uint64_t hold_ = 0;
+  std::uint32_t heldSize_ = 0;
 };
 
 // How one test of a pack fared.
@@ -33,7 +38,7 @@ struct Fate {
   Verdict verdict;
   bool ranAlone = false;
   std::optional<Finding> failure;  // For a fault.
-  std::optional<Case> pack;        // If the verdict is on a pack, and on none of its tests alone.
+  std::optional<Case> pack;        // On one test of a pack, if the verdict is that of the whole.
 };
 
 // For a test that runs alone.

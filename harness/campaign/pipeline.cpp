@@ -221,7 +221,7 @@ void Pipeline::conclude(Round& round) {
     }
     for (Attempt* attempt : ofCase) {
       if (attempt->scheduled.tags.features().has(Feature::HashedPath))
-        packs_[attempt->target].note(attempt->verdict, attempt->ranAlone);
+        packs_[attempt->target].note(attempt->scheduled.testCase, attempt->verdict);
       if (attempt->triaged) triage_.conclude(attempt->triaged->first, attempt->triaged->second);
     }
   }

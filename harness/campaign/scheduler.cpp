@@ -72,22 +72,15 @@ class TestChooser {
         singleRoll_(steering.getsPacks ? random_.below(100) : 0) {}
 
   Scheduled from(const GraphSupply& graphs) {
-    constexpr int kMostGraphs = 6;
+    // What a single test costs more than a packed one, in those.
+    constexpr double kCostOfSingle = 3;
     const bool isFixed = graphs.isFixed(index_);
     const Offer offer =
         graphs.offer(index_, opens_ ? Audience::PlainTests : Audience::Compilers, random_);
-    for (int draw = 0; draw < (isFixed ? 1 : kMostGraphs) && !isTolerable(); ++draw) {
-      Candidate candidate = isFixed ? offer.draw() : bestOf(offer);
-      const SpirvVersion version =
-          isFixed ? versionAsked(options_).value_or(SpirvVersion()) : SpirvVersion();
-      if (!clearlyValid(candidate.functions[0], version)) {
-        if (best_) break;
-        return skeletonOf(std::move(candidate.functions[0]), options_, random_);
-      }
-      const bool isFromFrontEnd = candidate.isFromFrontEnd;
-      const CallGraph shader = shaderOf(std::move(candidate), options_);
-      drawTests(isFixed ? shader : canonical(shader), isFromFrontEnd);
-    }
+    drawFrom(offer, isFixed);
+    // A known bug may strike every hashed test.
+    if (!isTolerable() && leastWaste_ > kCostOfSingle && std::exchange(singleRoll_, 0) != 0)
+      drawFrom(offer, isFixed);
     return std::move(*best_);
   }
 
@@ -95,6 +88,22 @@ class TestChooser {
   static constexpr double kAllowedWaste = 0.06;
 
   [[nodiscard]] bool isTolerable() const { return best_ && leastWaste_ <= tolerance_; }
+
+  void drawFrom(const Offer& offer, bool isFixed) {
+    constexpr int kMostGraphs = 6;
+    const SpirvVersion version =
+        isFixed ? versionAsked(options_).value_or(SpirvVersion()) : SpirvVersion();
+    for (int draw = 0; draw < (isFixed ? 1 : kMostGraphs) && !isTolerable(); ++draw) {
+      Candidate candidate = isFixed ? offer.draw() : bestOf(offer);
+      if (!clearlyValid(candidate.functions[0], version)) {
+        if (!best_) best_ = skeletonOf(std::move(candidate.functions[0]), options_, random_);
+        return;
+      }
+      const bool isFromFrontEnd = candidate.isFromFrontEnd;
+      const CallGraph shader = shaderOf(std::move(candidate), options_);
+      drawTests(isFixed ? shader : canonical(shader), isFromFrontEnd);
+    }
+  }
 
   // One of a few graphs, by their priority. It is clearly valid unless none was.
   Candidate bestOf(const Offer& offer) {

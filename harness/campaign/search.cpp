@@ -125,6 +125,7 @@ void recordCase(Store& store, const CampaignOptions& options, Triage& triage,
     if (!verdict.ran()) continue;
     ++state.totals.runs;
     ++state.tallies[TallyKey::of(target.name, Counted::Run)];
+    if (scheduled.testCase.isPack()) triage.notePack(attempt->target, scheduled.testCase, verdict);
     triage.noteRun(attempt->target, attempt->ranAlone ? &scheduled.testCase : nullptr,
                    scheduled.tags, verdict);
   }

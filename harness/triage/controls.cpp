@@ -12,9 +12,15 @@ std::uint64_t checksumOf(const Job& job) {
   return hashOf(asBytes(job.test.module)) ^ hashOf(asBytes(job.test.input));
 }
 
+// A pack has nearly every tag, so it is a control only for the bugs that need one.
+bool isControlFor(const CaseTags& trigger, const CaseTags& tags) {
+  return trigger.within(tags) && (tags & CaseTags::packed()).within(trigger);
+}
+
 bool leavesRoom(const Group& group, const std::string& target, const CaseTags& tags) {
-  return group.trigger.extent == Trigger::Extent::Partial && group.trigger.needed.within(tags) &&
-         group.standing != Standing::Fixed && group.target.name == target;
+  return group.trigger.extent == Trigger::Extent::Partial &&
+         isControlFor(group.trigger.needed, tags) && group.standing != Standing::Fixed &&
+         group.target.name == target;
 }
 
 }  // namespace
@@ -27,7 +33,7 @@ ControlKeeper::Coverage& ControlKeeper::coverageOf(const std::string& target,
   if (found != known.end()) return found->second;
   Coverage coverage;
   for (const Control& control : state_.controls) {
-    if (control.target.name == target && trigger.within(control.tags))
+    if (control.target.name == target && isControlFor(trigger, control.tags))
       coverage = {coverage.controls + 1, coverage.tags | control.tags};
   }
   return known.emplace_back(trigger, coverage).second;
@@ -46,7 +52,7 @@ void ControlKeeper::offer(const TargetInfo& target, const Case& source, const Ca
   // Some are kept from the start, for the groups that are yet to be found.
   if (!verdict.passed() || source.recipe.subject().size() > kLargestControl ||
       coverageOf(target.name, {}).controls >= kMostControlsPerTarget ||
-      !(wants({}) || std::ranges::any_of(state_.groups, groupWants)))
+      !((!source.isPack() && wants({})) || std::ranges::any_of(state_.groups, groupWants)))
     return;
   const Case seen = asSeenBy(target, source);
   state_.controls.push_back(

@@ -61,6 +61,16 @@ void Triage::noteRun(std::size_t target, const Case* source, const CaseTags& tag
   if (source != nullptr) controls_.offer(targets_[target], *source, tags, verdict);
 }
 
+void Triage::notePack(std::size_t target, const Case& pack, const Verdict& verdict) {
+  const auto needsPack = [&](const Group& group) {
+    return CaseTags::packed().within(group.trigger.needed) &&
+           group.target.name == targets_[target].name;
+  };
+  // Its tags take a while to work out.
+  if (std::ranges::none_of(state_.groups, needsPack)) return;
+  controls_.offer(targets_[target], pack, CaseTags::of(asSeenBy(targets_[target], pack)), verdict);
+}
+
 std::optional<std::size_t> Triage::targetInService(const TargetId& id) const {
   const auto found = std::ranges::find(targets_, id.name, &TargetInfo::name);
   if (found == targets_.end() || found->health->isRetired() || found->id() != id)

@@ -19,6 +19,7 @@ class Triage {
   // Learns from a run of the search. The case is null if it ran in a pack.
   void noteRun(std::size_t target, const Case* source, const CaseTags& tags,
                const Verdict& verdict);
+  void notePack(std::size_t target, const Case& pack, const Verdict& verdict);
 
   // What to do besides the tasks not yet concluded, at most one investigation for each symptom.
   // Without time to reduce, only a symptom that has no group is worth one.

@@ -83,6 +83,35 @@ TEST_CASE("A pack's failure outlives a stop while it is being split", "[packs]")
   CHECK(report["untriaged"].size() == 1);
 }
 
+TEST_CASE("A hang that needs a pack is not lost to a stop", "[packs]") {
+  const ScratchFolder folder;
+  writeTool(folder, kMany + R"(many 'OpName.*"test"' 8 || exit 0
+    mkdir first || touch waiting; sleep 60)");
+  summary(folder,
+          kPacked + "--count 8 --jobs 1 --features phi" + kToolTarget +
+              "& until [ -e waiting ]; do sleep 0.05; done; kill $!; wait $!",
+          3);
+}
+
+TEST_CASE("If a known bug strikes every hashed test, tests are traced", "[packs]") {
+  const ScratchFolder folder;
+  const std::string fuzz = withBugs("wrong-call") + kPacked + kMockTarget;
+  summary(folder, fuzz + "--count 10", 1);
+  const nlohmann::json report =
+      summary(folder, "mv o old; " + fuzz + "--count 200 --baseline old", 0);
+  CHECK(report["findings"][0]["count"] < 12);
+}
+
+TEST_CASE("A bug that needs a pack is avoided, and hides no other", "[packs]") {
+  const ScratchFolder folder;
+  const std::string old = kMany + R"(! many 'OpName.*"test"' 5 || kill -SEGV $$; )";
+  const std::string fuzz = kPacked + "--count 400 --features none" + kToolTarget;
+  writeTool(folder, old);
+  CHECK(summary(folder, fuzz, 1)["findings"][0]["count"] < 20);
+  writeTool(folder, old + R"(! many 'OpName.*"test"' 3 || ! has OpSwitch || kill -SEGV $$)");
+  CHECK(summary(folder, "mv o old; " + fuzz + "--baseline old", 1)["findings"].size() == 2);
+}
+
 TEST_CASE("A test's bug does not hide its pack's", "[packs]") {
   const ScratchFolder folder;
   writeTool(folder,
