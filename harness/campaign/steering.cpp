@@ -40,9 +40,18 @@ Steering::Steering(const CampaignState& state, std::shared_ptr<const TraitCounts
     if (group.target.name != info.name || group.standing == Standing::Fixed || !group.rerun)
       continue;
     hasFailed |= group.isNew();
+    if (isStillWorthMeeting(group)) continue;
     hazards_.push_back({group.trigger.needed, chanceOf(group) * costOf(group.fault.kind)});
   }
   addOpenFailures(state, info.name);
+}
+
+// Another bug may share a partial trigger, and only cases that have it can show that. A night of
+// single tests may be so short that the usual allowance would give it next to none.
+bool Steering::isStillWorthMeeting(const Group& group) const {
+  constexpr std::uint64_t kFirstFailures = 24;
+  return !getsPacks && !group.trigger.isComplete() && group.fault.kind != FaultKind::Hang &&
+         group.count < kFirstFailures;
 }
 
 // With many jobs, thousands of tests run before a bug has its group. Until then, what all failures

@@ -32,6 +32,7 @@ class Steering {
   };
 
   void addOpenFailures(const CampaignState& state, const std::string& name);
+  [[nodiscard]] bool isStillWorthMeeting(const Group& group) const;
   [[nodiscard]] double costOf(FaultKind kind) const;
 
   std::shared_ptr<const TraitCounts> tried_ = std::make_shared<TraitCounts>();
