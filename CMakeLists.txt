@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(cfgsmith VERSION 0.3.0 LANGUAGES C CXX
   DESCRIPTION "A control-flow fuzzer for SPIR-V compilers")
 
@@ -6,7 +6,13 @@ option(CFGSMITH_TESTS "Build the tests" ON)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "cfgsmith needs GCC 16 or later, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}")
+endif()
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+# There are no modules, and a file that is scanned for them cannot be compiled in a batch.
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -15,8 +21,9 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile sources in batches")
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
 add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
-# GCC 12 sees uninitialised storage in Abseil's inlined vectors where there is none.
-add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+# Debian's Abseil includes <ciso646>, which warns. GCC also sees uninitialised storage in its inlined
+# vectors where there is none.
+add_compile_options(-Wno-cpp $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
@@ -34,7 +41,7 @@ function(cfgsmith_layer folder)
   endif()
   add_library(${target} STATIC ${sources})
   target_sources(${target} PUBLIC FILE_SET HEADERS FILES ${headers})
-  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_features(${target} PUBLIC cxx_std_23)
   target_link_libraries(${target} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
   install(TARGETS ${target} EXPORT cfgsmithTargets
@@ -65,9 +72,9 @@ cfgsmith_layer(emit PUBLIC cfgsmith_spirv cfgsmith_growth $<INSTALL_INTERFACE:cf
 cfgsmith_layer(runner EXCEPT program PUBLIC SPIRV-Headers::SPIRV-Headers
   PRIVATE Vulkan::Headers ${CMAKE_DL_LIBS})
 cfgsmith_layer(corpus PUBLIC cfgsmith_emit cfgsmith_runner cfgsmith_generator
-  PRIVATE SQLiteCpp SQLite::SQLite3 PkgConfig::re2 PkgConfig::xxhash)
+  PRIVATE SQLiteCpp SQLite3::SQLite3 PkgConfig::re2 PkgConfig::xxhash)
 cfgsmith_layer(harness PUBLIC cfgsmith_corpus
-  PRIVATE Vulkan::Vulkan SQLite::SQLite3 pugixml::pugixml PkgConfig::re2 PkgConfig::dw ${spirv_tools}
+  PRIVATE Vulkan::Vulkan SQLite3::SQLite3 pugixml::pugixml PkgConfig::re2 PkgConfig::dw ${spirv_tools}
   ${CMAKE_DL_LIBS})
 file(READ harness/report/page.mustache page)
 file(CONFIGURE OUTPUT generated/page.mustache.inc CONTENT "R\"page(@page@)page\"" @ONLY)

@@ -46,7 +46,6 @@ class Row {
 };
 
 Group groupIn(const Row& row, const CampaignState& state) {
-  // Field by field: GCC 12 frees a nested aggregate twice if a later initialiser throws.
   Group group{row.text("folder")};
   // The name becomes a path that may be deleted.
   if (group.folder.empty() || group.folder.find_first_of("/.") != std::string::npos)

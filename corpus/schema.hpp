@@ -1,5 +1,8 @@
 #pragma once
 
+// Debian's SQLiteCpp needs this, and does not include it.
+#include <cstdint>
+
 #include <SQLiteCpp/Database.h>
 
 namespace cfgsmith {

@@ -1,12 +1,14 @@
 # cfgsmith-runner by itself, for a machine that has none of cfgsmith's libraries.
 # scripts/build-runner configures this folder; the main build does not read this file.
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 4.4)
 project(cfgsmith-runner LANGUAGES CXX)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE MinSizeRel CACHE STRING "Build type" FORCE)
 endif()
+# Older than the rest, as it is built with whatever cross-compiler a device has.
 set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile sources in batches")
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 

@@ -1,5 +1,5 @@
 # A project that uses an installed cfgsmith.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(example LANGUAGES C CXX)
 find_package(cfgsmith REQUIRED)
 add_executable(example example.cpp)
