@@ -90,8 +90,7 @@ class UnreachableNumbering {
     assign(piece.order, next);
     piece.code.push_back(static_cast<std::uint32_t>(piece.order.size()));
     for (const BlockId block : piece.order) {
-      appendCode(
-          graph_[block], [&](BlockId target) { return number_[target]; }, piece.code);
+      appendCode(graph_[block], [&](BlockId target) { return number_[target]; }, piece.code);
     }
     release(piece.order);
     return piece;

@@ -151,8 +151,8 @@ DominatorTree::DominatorTree(const Adjacency& edges, BlockId root)
     predecessors[placeOf[block]].push_back(from);
     return isFirst;
   };
-  order = reversePostorder(
-      root, [&](BlockId block) { return edges[block].size(); }, follow, arrive);
+  order =
+      reversePostorder(root, [&](BlockId block) { return edges[block].size(); }, follow, arrive);
   finder.find(predecessors);
   for (const auto& visit : std::span(finder.visits).subspan(1))
     parent[visit.block] = finder.visits[visit.dominator].block;

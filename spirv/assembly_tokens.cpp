@@ -24,9 +24,12 @@ std::size_t stringLength(std::string_view text) {
 AssemblyToken::Type typeOfToken(std::string_view text) {
   using enum AssemblyToken::Type;
   const auto holdsOnly = [&](std::size_t start, std::string_view signs) {
-    return start < text.size() && std::ranges::all_of(text.substr(start), [&](char letter) {
-             return absl::ascii_isalnum(letter) || signs.find(letter) != std::string_view::npos;
-           });
+    return start < text.size() && std::ranges::all_of(
+                                      text.substr(start),
+                                      [&](char letter) {
+                                        return absl::ascii_isalnum(letter) ||
+                                               signs.find(letter) != std::string_view::npos;
+                                      });
   };
   if (text == "=") return Equals;
   if (text[0] == '%') return holdsOnly(1, "_-.") ? Id : Stray;

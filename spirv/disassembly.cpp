@@ -4,10 +4,10 @@
 #include <spirv-tools/libspirv.h>
 
 #include <bit>
-#include <utility>
 #include <cmath>
 #include <memory>
 #include <spirv/unified1/spirv.hpp>
+#include <utility>
 
 #include "spirv/enumerants.hpp"
 #include "spirv/id_names.hpp"
@@ -202,7 +202,8 @@ class AssemblyPrinter {
     }
     const std::uint64_t bits = value[0] | (width > 32 ? std::uint64_t{value[1]} << 32 : 0);
     if (operand.number_kind != SPV_NUMBER_SIGNED_INT)
-      return std::cmp_less_equal(std::bit_width(bits), width) && printName(fmt::format_int(bits).c_str());
+      return std::cmp_less_equal(std::bit_width(bits), width) &&
+             printName(fmt::format_int(bits).c_str());
     const std::int64_t number =
         width > 32 ? std::bit_cast<std::int64_t>(bits) : std::bit_cast<std::int32_t>(value[0]);
     const std::int64_t sign = number >> (width - 1);

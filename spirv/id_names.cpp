@@ -98,8 +98,7 @@ void IdNames::offer(std::uint32_t id, std::string name) {
   constexpr std::size_t kLongestName = 200;
   constexpr std::uint32_t kLargestId = (1 << 22) - 1;  // That SPIR-V lets a module count on.
   if (name.empty() || name.size() > kLongestName || id > kLargestId || !(*this)[id].empty()) return;
-  std::ranges::replace_if(
-      name, [](char letter) { return !absl::ascii_isalnum(letter); }, '_');
+  std::ranges::replace_if(name, [](char letter) { return !absl::ascii_isalnum(letter); }, '_');
   // Digits alone could be the number of another id.
   if (absl::ascii_isdigit(name[0])) name.insert(0, 1, '_');
   std::string& kept = kept_.emplace_back(std::move(name));

@@ -22,7 +22,7 @@ OutputFolder::OutputFolder(std::filesystem::path path, const std::vector<std::st
                            Recogniser isOurs)
     : path_(std::move(path)), isOurs_(isOurs), draftName_(fmt::format(".cfgsmith-{}", getpid())) {
   for (const std::string& input : inputs) {
-    struct stat status {};
+    struct stat status{};
     if ((input == "-" ? fstat(STDIN_FILENO, &status) : stat(input.c_str(), &status)) == 0)
       inputs_.emplace(status.st_dev, status.st_ino);
   }
@@ -34,7 +34,7 @@ OutputFolder::OutputFolder(std::filesystem::path path, const std::vector<std::st
 OutputFolder::~OutputFolder() { close(descriptor_); }
 
 bool OutputFolder::claim(const std::string& name) {
-  struct stat status {};
+  struct stat status{};
   if (fstatat(descriptor_, name.c_str(), &status, AT_SYMLINK_NOFOLLOW) != 0) {
     if (errno != ENOENT) fail("read", name, errno);
     return false;

@@ -64,7 +64,7 @@ void printStackOnCrash() {
   static std::array<char, 1 << 20> spareStack;
   const stack_t stack{spareStack.data(), 0, spareStack.size()};
   sigaltstack(&stack, nullptr);
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = reportCrash;
   action.sa_flags = SA_ONSTACK | SA_NODEFER;
   for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP})

@@ -30,7 +30,7 @@ class Reducer {
     best_.recipe.routes.clear();
     pinBlockStreams(best_.recipe);
     unhash();
-    shrinkList([](Case & c) -> auto& { return c.passes; });
+    shrinkList([](Case& c) -> auto& { return c.passes; });
     // A smaller graph may need fewer features, and the other way round.
     while (!spent()) {
       bool progress = simplifyTest();
@@ -41,7 +41,7 @@ class Reducer {
     }
     reseeding_ = false;
     if (reduction_.hasTest && omitParts()) simplifyTest();
-    shrinkList([](Case & c) -> auto& { return c.passes; });
+    shrinkList([](Case& c) -> auto& { return c.passes; });
     if (reduction_.hasTest && !spent()) shrinkPaths();
     return std::move(best_);
   }
@@ -206,9 +206,9 @@ class Reducer {
     if (planned.empty() || attempt([&](Case& c) { c.recipe.routes = {{{}, planned[0].input}}; }))
       return;
     if (!attempt([&](Case& c) { c.recipe.routes = planned; })) return;
-    shrinkList([](Case & c) -> auto& { return c.recipe.routes; });
+    shrinkList([](Case& c) -> auto& { return c.recipe.routes; });
     for (std::size_t invocation = 0; invocation < best_.recipe.routes.size(); ++invocation) {
-      shrinkList([&](Case & c) -> auto& { return c.recipe.routes[invocation].choices; });
+      shrinkList([&](Case& c) -> auto& { return c.recipe.routes[invocation].choices; });
     }
   }
 

@@ -144,7 +144,7 @@ void reportCrashes() {
   stack.ss_sp = spareStack.data();
   stack.ss_size = spareStack.size();
   sigaltstack(&stack, nullptr);
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = onCrashSignal;
   action.sa_flags = SA_ONSTACK;
   for (const auto& [number, name] : kCrashSignals) sigaction(number, &action, nullptr);

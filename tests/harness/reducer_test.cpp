@@ -142,9 +142,8 @@ TEST_CASE("One bug gets one shape, of only the traits that it needs", "[harness]
   CHECK(shapesOf([](const Case& c) {
           return hasTags(c, {"return-in-loop"}) && terminates(c.recipe.subject());
         }) == Names{"loop, return-in-loop"});
-  CHECK(shapesOf([](const Case& c) {
-          return hasTags(c, {"loop", "values"});
-        }) == Names{"loop, values"});
+  CHECK(shapesOf([](const Case& c) { return hasTags(c, {"loop", "values"}); }) ==
+        Names{"loop, values"});
   CHECK(shapesOf([](const Case& c) { return hasTags(c, {"fall-through"}); }) ==
         Names{"switch, fall-through"});
 }

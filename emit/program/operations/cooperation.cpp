@@ -139,9 +139,8 @@ ValueId exchange(Composer& composer) {
 void drawBallot(Composer& composer) {
   if (composer.plan().silent || !composer.plan().hasCertainTangle) return;
   composer.use(Feature::Ballots);
-  const ValueId members = composer.inPrologue("subgroup", [&] {
-    return composer.add({&kSubgroupMembers, kUint, {localIndex(composer)}});
-  });
+  const ValueId members = composer.inPrologue(
+      "subgroup", [&] { return composer.add({&kSubgroupMembers, kUint, {localIndex(composer)}}); });
   composer.shown.push_back(composer.add({&kBallotError, kUint, {composer.position, members}}));
 }
 
@@ -151,9 +150,8 @@ void drawSubgroupOperation(Composer& composer) {
   const bool onlyShows = composer.program.features.stage() == ShaderStage::Fragment;
   if (onlyShows && composer.plan().silent) return;
   composer.use(Feature::SubgroupOperations);
-  const ValueId absences = composer.inPrologue("absences", [&] {
-    return composer.add({&kAbsences, kUint, {invocationIndex(composer)}});
-  });
+  const ValueId absences = composer.inPrologue(
+      "absences", [&] { return composer.add({&kAbsences, kUint, {invocationIndex(composer)}}); });
   const ValueId shifted = compute(composer, OpShiftRightLogical, kUint,
                                   {absences, number(composer, absenceBit(composer.code()))});
   const spv::Op op = composer.random.pick(
