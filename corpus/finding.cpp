@@ -1,5 +1,7 @@
 #include "corpus/finding.hpp"
 
+#include <ranges>
+
 #include "corpus/finding_json.hpp"
 #include "emit/amber.hpp"
 #include "model/graph_json.hpp"
@@ -49,26 +51,38 @@ void Finding::save(const std::filesystem::path& folder, const std::string& readm
   if (exists(folder) && !isFindingFolder(folder) && !is_empty(folder))
     throw InputError("{}: it is in the way of a finding, and is not one", folder.string());
   if (isFindingFolder(folder) && !uneditedFiles(folder)) return;
-  std::vector<std::pair<std::string, std::string>> files{
-      {kFindingGraph, toJson(graph()) + "\n"},
-      {"test.spv", std::string(asBytes(job.test.module))},
-      {"test.spvasm", disassemble(job.test.module)},
-      {"README.txt", readme}};
-  if (!skeletal && amberCanExpress(job.test))
-    files.emplace_back("test.amber", toAmber(job.test, describe(source)));
+  std::map<std::string, std::string> files = evidence.files;
+  files[kFindingGraph] = toJson(graph()) + "\n";
+  files["test.spv"] = asBytes(job.test.module);
+  files["test.spvasm"] = disassemble(job.test.module);
+  files["README.txt"] = readme;
+  if (hasAmberScript())
+    files["test.amber"] = toAmber(job.test, job.test.isFreeForm ? "" : describe(source));
   nlohmann::json record = recordOf(*this);
+  record["evidence"]["files"] = evidence.files | std::views::keys | std::ranges::to<std::vector>();
   for (const auto& [name, contents] : files) record["files"][name] = checksumOf(contents);
-  files.emplace_back(kRecord, dumped(record) + "\n");
+  files[kRecord] = dumped(record) + "\n";
   createFolder(folder.parent_path());
-  replaceFolder(folder, files);
+  replaceFolder(folder, {files.begin(), files.end()});
 }
+
+bool Finding::hasAmberScript() const { return !skeletal && amberCanExpress(job.test); }
 
 Finding Finding::load(const std::filesystem::path& folder) {
   const std::filesystem::path path = folder / kRecord;
   const std::string text = readText(path);
   const std::string module = readFile(folder / "test.spv");
   try {
-    return findingFrom(nlohmann::json::parse(text), module);
+    const auto record = nlohmann::json::parse(text);
+    Finding finding = findingFrom(record, module);
+    for (const std::string& name :
+         record.value("/evidence/files"_json_pointer, std::vector<std::string>())) {
+      if (name.contains('/') || name.starts_with('.'))
+        throw InputError("'{}' is not a file's name", name);
+      if (is_regular_file(symlink_status(folder / name)))
+        finding.evidence.files[name] = readFile(folder / name);
+    }
+    return finding;
   } catch (const std::exception& error) {
     throw InputError("{}: {:.300}", path.string(), error.what());
   }

@@ -68,8 +68,18 @@ inline void from_json(const nlohmann::json& in, Case& source) {
   in.at("passes").get_to(source.passes);
   if (in.contains("packed")) in["packed"].get_to(source.packed);
 }
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Test, features, invocations, workgroupSize, stride,
-                                   specialization, input, filler, expected, nesting, alwaysEnds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OwnBuffer, set, binding, isUniform, start)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Test, features, invocations, workgroupSize, stride,
+                                                specialization, input, filler, expected, nesting,
+                                                alwaysEnds, isFreeForm, ownBuffers,
+                                                needsOtherPipeline)
+NLOHMANN_JSON_SERIALIZE_ENUM(Sighting::Result,
+                             {{Sighting::Result::NotRun, "not-run"},
+                              {Sighting::Result::StillFails, "fails"},
+                              {Sighting::Result::Passes, "passes"},
+                              {Sighting::Result::FailsOtherwise, "fails-otherwise"}})
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sighting, target, version, result, detail)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Evidence, commands, notes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, test, passes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fault, kind, signature, vague, message, trace)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Divergence, invocation, expectedPath, actualPath, sentence,
@@ -92,13 +102,20 @@ void requireKnownSteps(const std::vector<std::string>& passes) {
 void requireConsistent(const Job& job, bool skeletal) {
   const Test& test = job.test;
   moduleFromBytes(asBytes(test.module));
+  requireKnownSteps(job.passes);
   if (skeletal) return;
   const std::uint64_t rowWords = std::uint64_t{std::max(test.invocations, 1U)} * test.stride;
-  if (test.workgroupSize == 0 || test.stride == 0 || rowWords > test.input.size() ||
-      rowWords + test.stageOutputs() > test.expected.size()) {
-    throw InputError("the test's sizes do not fit its buffers");
+  std::size_t ownWords = 0;
+  bool fits = test.workgroupSize > 0 && test.stride > 0;
+  for (const OwnBuffer& buffer : test.ownBuffers) {
+    ownWords += buffer.start.size();
+    fits &= !buffer.start.empty();
   }
-  requireKnownSteps(job.passes);
+  const std::uint64_t least = test.isFreeForm ? 1 : rowWords;
+  fits &= ownWords > 0
+              ? ownWords + test.stageOutputs() == test.expected.size()
+              : least <= test.input.size() && least + test.stageOutputs() <= test.expected.size();
+  if (!fits) throw InputError("the test's sizes do not fit its buffers");
 }
 
 }  // namespace
@@ -111,6 +128,12 @@ nlohmann::json recordOf(const Finding& finding) {
   record["marks"] = finding.trigger.needed.names();
   record["present"] = finding.trigger.present.names();
   record["extent"] = finding.trigger.extent;
+  record["generated"] = finding.isGenerated;
+  record["finished"] = finding.finished;
+  record["evidence"] = finding.evidence;
+  record["sightings"] = finding.sightings;
+  record["blame"] = finding.blame;
+  record["links"] = finding.links;
   if (finding.divergence) record["divergence"] = *finding.divergence;
   for (const Job& job : finding.earlier)
     record["earlier"].push_back({{"job", job}, {"module", job.test.module}});
@@ -146,6 +169,12 @@ Finding findingFrom(const nlohmann::json& record, std::string_view module) {
   finding.trigger.needed = CaseTags::named(record.at("marks"));
   finding.trigger.present = CaseTags::named(record.value("present", record["marks"]));
   finding.trigger.extent = record.value("extent", Trigger::Extent::Unmeasured);
+  finding.isGenerated = record.value("generated", true);
+  finding.finished = record.value("finished", false);
+  finding.evidence = record.value("evidence", Evidence());
+  finding.sightings = record.value("sightings", finding.sightings);
+  finding.blame = record.value("blame", "");
+  finding.links = record.value("links", finding.links);
   if (record.contains("divergence")) finding.divergence = record["divergence"].get<Divergence>();
   for (const nlohmann::json& entry : record.value("earlier", nlohmann::json::array())) {
     Job& job = finding.earlier.emplace_back(entry.at("job").get<Job>());

@@ -10,6 +10,14 @@ namespace cfgsmith {
 // each invocation, and this many rows.
 inline constexpr std::uint32_t kImageRows = 4;
 
+// A buffer of a test that a user wrote.
+struct OwnBuffer {
+  std::uint32_t set = 0;
+  std::uint32_t binding = 0;
+  bool isUniform = false;
+  Words start;  // Never empty.
+};
+
 // All that it takes to run a test and judge the result, with no program behind it.
 struct Test {
   Words module;
@@ -28,6 +36,14 @@ struct Test {
   bool alwaysEnds = false;
   // In blocks, if it is hashed. Otherwise the stride tells.
   std::uint32_t longestPath = 0;
+
+  // A user wrote it, or its instructions were reduced, so its buffers have no rows and no trace.
+  bool isFreeForm = false;
+  // If there are any, the module has no others: `input` is empty, and `expected` is what they all
+  // hold at the end, one after another.
+  std::vector<OwnBuffer> ownBuffers;
+  // It has resources or a stage that no pipeline of cfgsmith's provides, so no driver may have it.
+  bool needsOtherPipeline = false;
 
   [[nodiscard]] ShaderStage stage() const { return features.stage(); }
   // The word that each invocation leaves at location 0, or 0 if it is discarded.

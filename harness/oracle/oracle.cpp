@@ -18,7 +18,12 @@ double timeLimitsFor(const Job& job) {
 }
 
 // Why the target is not to have the test, if it is not.
-std::optional<Skip> obstacle(const Description& target, const Test& test) {
+std::optional<Skip> obstacle(const TargetInfo& info, const Test& test) {
+  const Description& target = info.description;
+  const bool takesModules =
+      !target.hardware && (target.role == TargetRole::Transformer || isCommand(info.name));
+  if (test.needsOtherPipeline && !takesModules)
+    return Skip{"it needs a pipeline that cfgsmith cannot make"};
   const Capabilities& can = target.capabilities;
   if (versionOf(test.module) > can.newestSpirv) return Skip{"SPIR-V version"};
   const Features lacking = test.features.bits() & can.lacks.bits();
@@ -208,7 +213,7 @@ Verdict Oracle::judge(const TargetInfo& target, PreparedCase& prepared, double p
   }
   if (const Verdict& clearance = clearanceOf(prepared); !clearance.passed()) return clearance;
   const Job& job = prepared.testJob();
-  if (auto skip = obstacle(target.description, job.test)) return *skip;
+  if (auto skip = obstacle(target, job.test)) return *skip;
   return ask(target, job, patience, confirming, [&](Outcome outcome) {
     const TargetRole role = target.description.role;
     if (role == TargetRole::Executor) return verdictOnExecution(job.test, std::move(outcome));
@@ -224,7 +229,7 @@ std::vector<Verdict> Oracle::askDrivers(const Test& original, const Test& change
   std::vector<Verdict> opinions;
   for (const TargetInfo& driver : *drivers_) {
     const auto run = [&](const Test& test) -> Verdict {
-      if (auto skip = obstacle(driver.description, test)) return *skip;
+      if (auto skip = obstacle(driver, test)) return *skip;
       return ask(driver, {test}, kFullPatience, false,
                  [&](Outcome outcome) { return verdictOnExecution(test, std::move(outcome)); });
     };

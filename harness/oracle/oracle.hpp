@@ -48,6 +48,9 @@ class Oracle {
   Verdict confirm(const TargetInfo& target, PreparedCase& prepared,
                   std::span<const Job> earlier = {});
 
+  // A pass if its module is valid enough to be interpreted, or to go to a compiler.
+  const Verdict& clearanceOf(PreparedCase& prepared);
+
   // From `least` up, as the target's runs have been slow. Hardware always gets full patience.
   double patienceFor(const TargetInfo& target, double least);
   // How much the target's last run needed, which was of this case.
@@ -77,7 +80,6 @@ class Oracle {
   // Runs a job, and gives the outcome to `onAnswer` unless the target could not be asked.
   Verdict ask(const TargetInfo& target, const Job& job, double patience, bool confirming,
               const std::function<Verdict(Outcome)>& onAnswer);
-  const Verdict& clearanceOf(PreparedCase& prepared);
   std::vector<Verdict> askDrivers(const Test& original, const Test& changed);
 
   WorkerSetup setup_;

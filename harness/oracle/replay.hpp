@@ -5,7 +5,7 @@
 namespace cfgsmith {
 
 struct Replay {
-  enum class Result : std::uint8_t { StillFails, Passes, FailsOtherwise, NotRun };
+  using Result = Sighting::Result;
 
   Result result;
   Verdict verdict;  // Of the run that decided it.

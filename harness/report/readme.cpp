@@ -47,6 +47,11 @@ std::string readmeOf(const Finding& finding, const std::filesystem::path& folder
       finding.fault.message, detailsOf(finding, folder), KnownIssues::lineFor(finding));
 }
 
+std::string bugReportOf(const Finding& finding) {
+  return fmt::format("{} on {}\n\n{}\n", nameOf(finding.fault.kind), finding.targetVersion,
+                     finding.fault.message);
+}
+
 std::string readmeOfCase(const Finding& kept, const std::string& why,
                          const std::filesystem::path& folder) {
   return fmt::format("This case is not a finding.\n{}\n\nTarget: {}\nVersion: {}\n\n{}\n\n{}", why,

@@ -8,6 +8,8 @@ namespace cfgsmith {
 std::string commandToReplay(const std::filesystem::path& folder, const std::string& target);
 
 std::string readmeOf(const Finding& finding, const std::filesystem::path& folder);
+// In Markdown, for the tracker of the project at fault.
+std::string bugReportOf(const Finding& finding);
 // For a case that is kept although it is no finding.
 std::string readmeOfCase(const Finding& kept, const std::string& why,
                          const std::filesystem::path& folder);

@@ -18,6 +18,12 @@ struct Dispatch {
   std::uint32_t imageRows = 0;    // Binding 2 is an image of zeros, with a column per invocation.
   // Whether the result goes on with what each invocation left at location 0, or 0 if discarded.
   bool stageOutputs = false;
+  // If there are any, they are the module's only buffers, and lie one after another in `output`.
+  struct Buffer {
+    std::uint32_t set, binding;
+    std::size_t words;
+  };
+  std::vector<Buffer> ownBuffers;
 
   // No result may depend on these.
   std::uint64_t undefined = 0xbad0bad1;  // What an undefined value reads as.
