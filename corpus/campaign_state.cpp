@@ -17,7 +17,7 @@ std::string_view Group::status() const {
 
 Group Group::of(const Finding& finding, bool reduced) {
   const std::string identity =
-      fmt::format("{}{}{}{}", finding.target, finding.fault.signature,
+      fmt::format("{}{}{}{}", finding.targetId().product, finding.fault.signature,
                   finding.trigger.needed.text(), asBytes(finding.job.test.module));
   Group group{fmt::format("{}-{}-{:08x}", familyOf(finding.target), nameOf(finding.fault.kind),
                           static_cast<std::uint32_t>(hashOf(identity))),

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "harness/filing/finish.hpp"
+
 namespace cfgsmith {
 namespace {
 
@@ -32,6 +34,7 @@ Pipeline::Pipeline(Store& store, const CampaignOptions& options, GraphSupply& gr
       deadlines_(deadlines),
       keepBooks_(std::move(keepBooks)),
       triage_(store, options.targets),
+      finisher_(store, options.targets),
       next_(stream.done) {
   for (const TargetInfo& target : options.targets) packs_.emplace_back(target, options.largestPack);
   triage_.onNewGroup = [this](const Group& group) {
@@ -44,8 +47,8 @@ Pipeline::~Pipeline() { oracles_.drain(); }
 
 void Pipeline::run() {
   constexpr Seconds kLongestSilence{0.25};
-  for (open(); !steps_.empty(); open()) {
-    if (!concludeOne()) oracles_.awaitNews(kLongestSilence);
+  for (open(); !steps_.empty() || !finishings_.empty(); open()) {
+    if (!concludeFinishings() && !concludeOne()) oracles_.awaitNews(kLongestSilence);
     keepBooks();
   }
 }
@@ -71,18 +74,62 @@ bool Pipeline::wantsRound() const {
 // A failure with the symptom of a group is often its bug in another guise, and the search is the
 // better use of time. So while that goes on, these get only a share.
 bool Pipeline::hasTimeForLookAlikes() const {
-  constexpr Seconds kHeadStart{4};
-  constexpr double kShare = 0.125;
   if (deadlines_.reduction.passed()) return false;
   return isOrdered() || !searchGoesOn() || triage_.backlog() > kLongestBacklog / 4 ||
-         spentOnLookAlikes_ < options_.jobs * (kHeadStart + kShare * (Clock::now() - start_));
+         isWithinShare();
+}
+
+bool Pipeline::isWithinShare() const {
+  constexpr Seconds kHeadStart{4};
+  constexpr double kShare = 0.125;
+  return spentOnLookAlikes_ < options_.jobs * (kHeadStart + kShare * (Clock::now() - start_));
+}
+
+// It takes from the same share. Once the search is over, it gets the jobs that triage leaves free.
+bool Pipeline::hasRoomToFinish() const {
+  if (deadlines_.reduction.passed()) return false;
+  const bool isSearching = searchGoesOn();
+  return std::cmp_less(finishings_.size() + (isSearching ? 0 : steps_.size()), options_.jobs) &&
+         (!isSearching || isWithinShare());
 }
 
 void Pipeline::open() {
   // What had to wait for the end of the search may now begin.
   if (!isOrdered() && !searchGoesOn()) mayHaveTasks_ |= std::exchange(wasSearching_, false);
   if (std::exchange(mayHaveTasks_, false)) openTasks();
+  openFinishings();
   while (wantsRound()) openRound();
+  // The search may just have run out of graphs.
+  if (steps_.empty()) openFinishings();
+}
+
+void Pipeline::openFinishings() {
+  while (mayFinish_ && hasRoomToFinish()) {
+    std::optional<Finisher::Task> next = finisher_.next();
+    mayFinish_ = next.has_value();
+    if (!next) return;
+    if (!atHand_) atHand_ = options_.targets;
+    Finishing& finishing = finishings_.emplace_back(std::move(*next));
+    oracles_.post(OraclePool::Urgency::Search, [this, &finishing](Oracle& oracle) {
+      const Clock::time_point start = Clock::now();
+      Finisher::Task& task = finishing.task;
+      if (!deadlines_.reduction.passed())
+        task.finding = finish(oracle, *task.target, *atHand_, task.finding, deadlines_.reduction);
+      finishing.taken = Clock::now() - start;
+      finishing.isDone = true;
+      oracles_.announce();
+    });
+  }
+}
+
+bool Pipeline::concludeFinishings() {
+  const auto done =
+      std::ranges::find_if(finishings_, [](const Finishing& each) { return each.isDone.load(); });
+  if (done == finishings_.end()) return false;
+  spentOnLookAlikes_ += done->taken;
+  finisher_.conclude(std::move(done->task));
+  finishings_.erase(done);
+  return true;
 }
 
 void Pipeline::post(Step& step, OraclePool::Urgency urgency, OraclePool::Work work) {
@@ -186,6 +233,7 @@ bool Pipeline::concludeOne() {
       mayHaveTasks_ |= triage_.conclude(task, resolution);
     }
     steps_.erase(step);
+    mayFinish_ = true;
     return true;
   }
   return false;

@@ -4,13 +4,15 @@
 //
 // With a count, what is opened follows from what has been concluded, and that goes strictly in
 // order, so a seed gives the same findings for any number of jobs. Without one, a round is opened
-// whenever a job is free, and a task is concluded whenever it ends.
+// whenever a job is free, and a task is concluded whenever it ends. Finishing a finding changes
+// nothing else, so it is always concluded whenever it ends.
 #pragma once
 
 #include <list>
 
 #include "harness/campaign/oracle_pool.hpp"
 #include "harness/campaign/search.hpp"
+#include "harness/triage/finisher.hpp"
 
 namespace cfgsmith {
 
@@ -27,7 +29,7 @@ class Pipeline {
            Stream& stream, Deadlines deadlines, KeepBooks keepBooks);
   ~Pipeline();
 
-  // Until the count or the time is reached, and triage has nothing more to do.
+  // Until the count or the time is reached, and nothing is left to triage or finish.
   void run();
 
  private:
@@ -48,13 +50,22 @@ class Pipeline {
     std::variant<Task, Round> work;
     std::atomic<std::size_t> unfinished = 1;
   };
+  struct Finishing {
+    Finisher::Task task;
+    Seconds taken{};
+    std::atomic<bool> isDone = false;
+  };
 
   [[nodiscard]] bool isOrdered() const { return options_.count.has_value(); }
   [[nodiscard]] bool isAnyTargetInService() const;
   [[nodiscard]] bool searchGoesOn() const;
   [[nodiscard]] bool wantsRound() const;
   [[nodiscard]] bool hasTimeForLookAlikes() const;
+  [[nodiscard]] bool isWithinShare() const;
+  [[nodiscard]] bool hasRoomToFinish() const;
   void open();
+  void openFinishings();
+  bool concludeFinishings();
   void openTasks();
   void openRound();
   std::uint64_t stock(std::uint64_t wanted);
@@ -72,14 +83,18 @@ class Pipeline {
   Deadlines deadlines_;
   KeepBooks keepBooks_;
   Triage triage_;
-  std::vector<PackSizer> packs_;  // By target.
+  Finisher finisher_;
+  std::optional<std::vector<TargetInfo>> atHand_;  // Made when the first finding is finished.
+  std::vector<PackSizer> packs_;                   // By target.
 
   std::list<Step> steps_;
+  std::list<Finishing> finishings_;
   std::size_t openRounds_ = 0;
   std::uint64_t next_;  // The first position that is in no round yet.
   bool hasGraphs_ = true;
   bool isPastGap_ = false;
   bool mayHaveTasks_ = true;
+  bool mayFinish_ = true;
   bool mayAudit_ = false;
   bool wasSearching_ = true;
   Clock::time_point start_ = Clock::now();

@@ -16,13 +16,9 @@ bool failsTheSameWay(const Fault& before, const Fault& now) {
   return before.kind == now.kind && signatures[0] == signatures[1];
 }
 
-}  // namespace
-
-Replay replay(Oracle& oracle, const TargetInfo& target, const Finding& finding) {
+Replay replayCase(Oracle& oracle, const TargetInfo& target, const Finding& finding,
+                  PreparedCase prepared) {
   using enum Replay::Result;
-  if (finding.skeletal != target.isValidator() && !target.health->isRetired())
-    return {NotRun, Skip{"a validator's findings and a compiler's are different kinds of module"}};
-  PreparedCase prepared(finding);
   const bool byChance = finding.flaky && finding.earlier.empty();
   Verdict verdict;
   for (int run = 0; run < (byChance ? kRunsToPassIfFlaky : kRunsToPass); ++run) {
@@ -33,13 +29,35 @@ Replay replay(Oracle& oracle, const TargetInfo& target, const Finding& finding) 
       if (afresh || !confirmed.passed()) verdict = std::move(confirmed);
     }
     if (auto* fault = std::get_if<Fault>(&verdict)) {
-      if (finding.divergence && fault->trace == finding.fault.trace)
+      if (!fault->trace.empty() && fault->trace == finding.fault.trace)
         fault->message = finding.fault.message;
       return {failsTheSameWay(finding.fault, *fault) ? StillFails : FailsOtherwise, verdict};
     }
     if (!verdict.rulesOut(finding.fault.kind)) return {NotRun, verdict};
   }
   return {Passes, verdict};
+}
+
+}  // namespace
+
+bool isReducedBeyondRecipe(const Finding& finding) {
+  return finding.isGenerated && !finding.skeletal &&
+         (finding.job.test.isFreeForm || finding.job.passes != finding.source.passes);
+}
+
+Replay replay(Oracle& oracle, const TargetInfo& target, const Finding& finding) {
+  using enum Replay::Result;
+  if (finding.skeletal != target.isValidator() && !target.health->isRetired())
+    return {NotRun, Skip{"a validator's findings and a compiler's are different kinds of module"}};
+  Replay stored = replayCase(oracle, target, finding, PreparedCase(finding));
+  if (!isReducedBeyondRecipe(finding) || stored.result == StillFails || stored.result == NotRun)
+    return stored;
+  Replay original = replayCase(oracle, target, finding, PreparedCase(finding.source));
+  original.isOfRecipe = true;
+  const bool tellsMore = original.verdict.fault() != nullptr ||
+                         (stored.result == Passes && original.result == NotRun &&
+                          !original.verdict.wasSkippedAs(Skip::Cause::Declined));
+  return tellsMore ? original : stored;
 }
 
 }  // namespace cfgsmith

@@ -12,6 +12,32 @@ void retarget(Finding& finding, const TargetInfo& target) {
   finding.targetVersion = target.description.version;
 }
 
+// What was gathered on one build says nothing of another.
+void unfinish(Finding& finding) {
+  finding.finished = false;
+  finding.evidence = {};
+  finding.sightings.clear();
+  finding.blame.clear();
+}
+
+void keepOtherFailure(Store& store, const TargetInfo& target, Finding finding,
+                      const Replay& replay) {
+  const Fault& fault = *replay.verdict.fault();
+  if (replay.isOfRecipe || !isReducedBeyondRecipe(finding)) {
+    store.state.addSuspect({PreparedCase(finding.source).findingOn(target, fault), 0});
+    return;
+  }
+  // Triage works on recipes, and this one does not fail, so the test is filed as it is.
+  unfinish(finding);
+  finding.fault = fault;
+  finding.divergence.reset();
+  finding.links.clear();
+  finding.trigger = {finding.trigger.present, finding.trigger.present, Trigger::Extent::Partial};
+  Group group = Group::of(finding, true);
+  group.count = 1;
+  fileGroup(store, std::move(group), std::move(finding));
+}
+
 }  // namespace
 
 const TargetInfo* heirOf(const TargetId& old, const std::vector<TargetInfo>& targets,
@@ -75,33 +101,47 @@ std::vector<Rerun> planReruns(CampaignState& state, const std::vector<TargetInfo
   std::vector<Rerun> reruns;
   for (const Group& group : state.groups) {
     const TargetInfo* const heir = heirOf(group.target, targets, before);
-    if (heir != nullptr && !heir->health->isRetired() &&
-        (!group.rerun || heir->id() != group.target))
-      reruns.push_back({group.folder, heir});
+    if (heir == nullptr || heir->health->isRetired() || (group.rerun && heir->id() == group.target))
+      continue;
+    const auto record = before.find(heir->name);
+    reruns.push_back({group.folder, heir,
+                      heir->id() == group.target && record != before.end() &&
+                          record->second.build == state.targets.at(heir->name).build});
   }
   return reruns;
 }
 
 void concludeRerun(Store& store, const Rerun& rerun, const Replay& replay) {
   using enum Replay::Result;
-  Group& group = *store.state.groupNamed(rerun.group);
+  Group* const place = store.state.groupNamed(rerun.group);
+  if (place == nullptr) return;
+  Group& group = *place;
   const TargetInfo& target = *rerun.target;
   // Another command takes over only what it is seen to have.
   const bool isSameProduct = target.id().product == group.target.product;
   if (!isSameProduct && replay.result != StillFails) return;
   Finding finding = Finding::load(store.folderOf(group));
+  if (!rerun.isSameBuild || finding.targetVersion != target.description.version) unfinish(finding);
   retarget(finding, target);
   group.target = target.id();
   group.rerun = replay.result == StillFails || replay.result == Passes;
   if (replay.result == Passes) group.standing = Standing::Fixed;
-  if (replay.result == FailsOtherwise) {
-    const Finding other = PreparedCase(finding.source).findingOn(target, *replay.verdict.fault());
-    store.state.addSuspect({other, 0});
-  }
+  if (replay.result == FailsOtherwise) return keepOtherFailure(store, target, finding, replay);
   if (replay.result != StillFails) return;
   if (group.standing == Standing::Fixed) group.standing = Standing::Regression;
-  if (finding.fault.trace != replay.verdict.fault()->trace) finding.divergence.reset();
-  group.fault = finding.fault = *replay.verdict.fault();
+  const Fault& fault = *replay.verdict.fault();
+  if (replay.isOfRecipe) {
+    const bool wasFlaky = finding.flaky;
+    std::vector<Job> earlier = std::move(finding.earlier);
+    finding = PreparedCase(finding.source).findingOn(target, fault);
+    finding.flaky = wasFlaky;
+    finding.earlier = std::move(earlier);
+  } else {
+    if (finding.fault.trace != fault.trace) finding.divergence.reset();
+    if (finding.fault.trace != fault.trace || !finding.fault.resembles(fault)) unfinish(finding);
+    if (!finding.finished) finding.fault = fault;
+  }
+  group.fault = finding.fault;
   group.fault.trace = {};
   saveGroup(store, group, std::move(finding));
 }

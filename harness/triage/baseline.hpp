@@ -19,6 +19,7 @@ const TargetInfo* heirOf(const TargetId& old, const std::vector<TargetInfo>& tar
 struct Rerun {
   std::string group;
   const TargetInfo* target;
+  bool isSameBuild = false;  // As the one that the finding last failed on.
 };
 
 // Also passes open failures on to the targets that have taken the place of theirs. `before` has the

@@ -1,6 +1,9 @@
 #include "harness/triage/grouping.hpp"
 
+#include <format>
+
 #include "harness/report/readme.hpp"
+#include "support/error.hpp"
 
 namespace cfgsmith {
 namespace {
@@ -11,8 +14,6 @@ bool explains(const Group& wide, const Group& narrow) {
   return !narrow.frozen && wide.trigger.needed.within(narrow.trigger.needed) &&
          (wide.trigger.isComplete() || !narrow.trigger.isComplete());
 }
-
-bool isFailing(const Group& group) { return group.rerun && group.standing != Standing::Fixed; }
 
 Trigger commonTrigger(const Group& kept, const Group& other) {
   if (!kept.trigger.isMeasured() || !other.trigger.isMeasured() || kept.frozen) return kept.trigger;
@@ -35,9 +36,12 @@ void absorb(Group& kept, const Group& other) {
   kept.foundAfter = std::min(kept.foundAfter, other.foundAfter);
   if (!kept.inBaseline) kept.inBaseline = other.inBaseline;
   if (isFailing(kept) || isFailing(other)) {
-    kept.standing = !kept.inBaseline                      ? Standing::New
-                    : *kept.inBaseline == Standing::Fixed ? Standing::Regression
-                                                          : Standing::StillFailing;
+    const bool hasRegressed = kept.inBaseline == Standing::Fixed ||
+                              kept.standing == Standing::Regression ||
+                              other.standing == Standing::Regression;
+    kept.standing = hasRegressed      ? Standing::Regression
+                    : kept.inBaseline ? Standing::StillFailing
+                                      : Standing::New;
   } else if (other.standing == Standing::Fixed) {
     kept.standing = Standing::Fixed;
   }
@@ -53,7 +57,30 @@ bool isBetterCase(const Store& store, const Group& newcomer, const Group& reside
          (newcomer.frozen || isUntouched(store.folderOf(resident)));
 }
 
+// Two targets of one product may fail the very same test. Each keeps a group, so a name that is
+// another target's gets a number.
+std::string freeName(CampaignState& state, const Group& group) {
+  std::string name = group.folder;
+  for (int number = 2;; ++number) {
+    const Group* const holder = state.groupNamed(name);
+    if (holder == nullptr || holder->target == group.target) return name;
+    name = std::format("{}-{}", group.folder, number);
+  }
+}
+
 }  // namespace
+
+bool isFailing(const Group& group) { return group.rerun && group.standing != Standing::Fixed; }
+
+bool awaitsMeasurement(const Group& group) {
+  return !group.trigger.isMeasured() && !group.flaky && isFailing(group);
+}
+
+const TargetInfo* targetInService(const std::vector<TargetInfo>& targets, const TargetId& id) {
+  const auto found = std::ranges::find(targets, id.name, &TargetInfo::name);
+  return found == targets.end() || found->health->isRetired() || found->id() != id ? nullptr
+                                                                                   : &*found;
+}
 
 bool areOneBug(const Group& one, const Group& other) {
   if (one.folder == other.folder) return true;
@@ -82,6 +109,23 @@ bool areOneBug(const Group& one, const Group& other) {
          !other.trigger.isComplete();
 }
 
+Group groupAmong(const std::vector<TargetInfo>& targets, const Finding& finding, bool reduced) {
+  Group group = Group::of(finding, reduced);
+  const auto earlier = std::count_if(
+      targets.begin(), std::ranges::find(targets, finding.target, &TargetInfo::name),
+      [&](const TargetInfo& other) { return other.id().product == group.target.product; });
+  if (earlier > 0) group.folder += std::format("-{}", earlier + 1);
+  return group;
+}
+
+std::optional<Finding> findingOf(const Store& store, const Group& group) {
+  try {
+    return Finding::load(store.folderOf(group));
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
 void saveGroup(const Store& store, const Group& group, Finding finding) {
   finding.trigger = group.trigger;
   finding.save(store.folderOf(group), readmeOf(finding, store.folderOf(group)));
@@ -90,6 +134,7 @@ void saveGroup(const Store& store, const Group& group, Finding finding) {
 bool fileGroup(Store& store, Group group, Finding finding) {
   std::vector<Group>& groups = store.state.groups;
   store.state.targets.emplace(finding.target, TargetRecord{finding.targetVersion, "", false});
+  if (!group.inBaseline) group.folder = freeName(store.state, group);
   bool isAnotherBug = true;
   bool needsSaving = true;
   const auto isTheSame = [&](const Group& other) { return areOneBug(group, other); };
@@ -98,10 +143,20 @@ bool fileGroup(Store& store, Group group, Finding finding) {
     Group other = std::move(*same);
     groups.erase(same);
     isAnotherBug = false;
+    // Of two copies of one finding, the finished one stays.
+    std::optional<Finding> twin;
     if (!isBetterCase(store, group, other)) {
       std::swap(group, other);
-      finding = Finding::load(store.folderOf(group));
+      twin = std::exchange(finding, Finding::load(store.folderOf(group)));
       needsSaving = false;
+    } else {
+      twin = findingOf(store, other);
+    }
+    if (group.folder == other.folder && twin && twin->finished && !finding.finished &&
+        twin->target == finding.target && twin->targetVersion == finding.targetVersion) {
+      finding = std::move(*twin);
+      group.fault.message = finding.fault.message;
+      needsSaving = true;
     }
     absorb(group, other);
     store.discardFolderOf(other);

@@ -16,11 +16,6 @@ constexpr int kDoubtfulFaultsToBelieve = 3;
 
 bool isHashed(const CaseTags& tags) { return tags.features().has(Feature::HashedPath); }
 
-bool awaitsMeasurement(const Group& group) {
-  return !group.trigger.isMeasured() && !group.flaky && group.standing != Standing::Fixed &&
-         group.rerun;
-}
-
 // Whether a short wait has run out on a test that does not hang, and is not merely a large one.
 bool wasOnlySlow(const Suspect& suspect, Resolution& resolution) {
   const auto* dismissed = resolution.as<Resolution::Dismissed>();
@@ -71,16 +66,15 @@ void Triage::notePack(std::size_t target, const Case& pack, const Verdict& verdi
   controls_.offer(targets_[target], pack, CaseTags::of(asSeenBy(targets_[target], pack)), verdict);
 }
 
-std::optional<std::size_t> Triage::targetInService(const TargetId& id) const {
-  const auto found = std::ranges::find(targets_, id.name, &TargetInfo::name);
-  if (found == targets_.end() || found->health->isRetired() || found->id() != id)
-    return std::nullopt;
-  return static_cast<std::size_t>(found - targets_.begin());
+std::optional<std::size_t> Triage::indexInService(const TargetId& id) const {
+  const TargetInfo* const found = targetInService(targets_, id);
+  if (found == nullptr) return std::nullopt;
+  return static_cast<std::size_t>(found - targets_.data());
 }
 
 std::size_t Triage::backlog() const {
   return static_cast<std::size_t>(std::ranges::count_if(state_.suspects, [&](const auto& entry) {
-    return targetInService(entry.second.finding.targetId()).has_value();
+    return indexInService(entry.second.finding.targetId()).has_value();
   }));
 }
 
@@ -123,7 +117,7 @@ std::vector<TriageTask> Triage::plan(bool timeToReduce, bool timeToAudit) {
   for (const auto& [blocks, id] : order) {
     const Suspect& suspect = state_.suspects.at(id);
     const Finding& failure = suspect.finding;
-    const std::optional<std::size_t> target = targetInService(failure.targetId());
+    const std::optional<std::size_t> target = indexInService(failure.targetId());
     if (!target) continue;
     if (mayBeKnown(state_.groups, suspect)) {
       take({Attribute, *target, suspect, id});
@@ -138,7 +132,7 @@ std::vector<TriageTask> Triage::plan(bool timeToReduce, bool timeToAudit) {
   }
   for (const Group& group : state_.groups) {
     if (!timeToReduce || group.reduced || !awaitsMeasurement(group)) continue;
-    const std::optional<std::size_t> target = targetInService(group.target);
+    const std::optional<std::size_t> target = indexInService(group.target);
     if (target && !isTaken(*target, group.fault)) take(measurementOf(group, *target));
   }
   // A symptom that has no group matters most, in case the time runs out.
@@ -211,7 +205,7 @@ void Triage::file(const TriageTask& task, Resolution::Found found) {
     return dismiss(task, Inconclusive{fmt::format("a {} that did not recur",
                                                   nameOf(found.finding.fault.kind))});
   }
-  Group group = Group::of(found.finding, found.reduced);
+  Group group = groupAmong(targets_, found.finding, found.reduced);
   group.foundAfter = state_.totals.seconds;
   // So that it does not merge with the bug that it was hiding behind.
   group.frozen = task.suspect.passedBefore && !group.flaky && group.trigger.isMeasured();
@@ -240,14 +234,15 @@ void Triage::concludeMeasurement(const TriageTask& task, Resolution& resolution)
     return;
   }
   std::erase_if(state_.groups, [&](const Group& other) { return other.folder == group.folder; });
-  Finding finding = task.suspect.finding;
+  // It may have been finished since.
+  Finding finding = findingOf(store_, group).value_or(task.suspect.finding);
   const Trigger& measured = found->finding.trigger;
   if (group.reduced) {
     group.trigger = {measured.needed, measured.present | group.trigger.present, measured.extent};
   } else {
     store_.discardFolderOf(group);
     finding = found->finding;
-    const Group reduced = Group::of(finding, found->reduced);
+    const Group reduced = groupAmong(targets_, finding, found->reduced);
     std::tie(group.folder, group.fault, group.trigger, group.blocks, group.reduced) =
         std::tie(reduced.folder, reduced.fault, reduced.trigger, reduced.blocks, reduced.reduced);
   }

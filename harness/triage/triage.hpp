@@ -40,7 +40,7 @@ class Triage {
   };
 
   [[nodiscard]] bool isTaken(std::size_t target, const Fault& fault) const;
-  [[nodiscard]] std::optional<std::size_t> targetInService(const TargetId& id) const;
+  [[nodiscard]] std::optional<std::size_t> indexInService(const TargetId& id) const;
   [[nodiscard]] TriageTask measurementOf(const Group& group, std::size_t target) const;
   void retire(const TriageTask& task);
   void file(const TriageTask& task, Resolution::Found found);
