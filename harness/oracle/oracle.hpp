@@ -61,6 +61,8 @@ class Oracle {
   // Whether the case has just been seen to lose the device alone, so that `confirm` need not try.
   [[nodiscard]] bool hasProvenLoss(const TargetInfo& target, const Job& job) const;
 
+  [[nodiscard]] const WorkerSetup& setup() const { return setup_; }
+
   // From then on every run is Interrupted.
   Deadline stop;
   Colleagues* colleagues = nullptr;
