@@ -41,17 +41,12 @@ class Amber : public Tool {
   Outcome run(const Job& job) override {
     // The campaign's time limit applies, not Amber's own.
     constexpr const char* kFenceMilliseconds = "86400000";
-    const std::string api = fmt::format("1.{}", vulkanMinorFor(versionOf(job.test.module)));
-    std::vector<std::string> command{program(),
-                                     "-d",
-                                     "-v",
-                                     api,
-                                     "-f",
-                                     kFenceMilliseconds,
-                                     fileWith("test.amber", toAmber(job.test))};
+    CommandLine command = amberLine({program(), fileWith("test.amber", toAmber(job.test))},
+                                    versionOf(job.test.module));
+    command.insert(command.end() - 1, {"-f", kFenceMilliseconds});
     Outcome outcome = step({"running Amber", Stage::Actor::Device}, command);
     if (mayBeValidatorBug(outcome.message)) {
-      command.insert(command.end() - 1, "--disable-spirv-val");
+      command.insert(command.end() - 1, kAmberSkipValidation);
       outcome = step({"running Amber", Stage::Actor::Device}, command);
     }
     return readAmberOutput(outcome).value_or(outcome);

@@ -1,5 +1,3 @@
-#include <absl/strings/str_replace.h>
-
 #include "emit/amber.hpp"
 #include "harness/targets/amber.hpp"
 #include "harness/targets/tool.hpp"
@@ -40,10 +38,9 @@ class Command : public Tool {
     const Test& test = job.test;
     const bool runsTest = mentions("{amber}");
     const std::string output = freshFile("out.spv");
-    const std::string script = absl::StrReplaceAll(
-        text_, {{"{}", fileWith("in.spv", asBytes(test.module))},
-                {"{amber}", runsTest ? fileWith("test.amber", toAmber(test)) : ""},
-                {"{out}", output}});
+    const std::string script =
+        filledIn(text_, fileWith("in.spv", asBytes(test.module)),
+                 runsTest ? fileWith("test.amber", toAmber(test)) : "", output);
     Outcome outcome =
         step({"running the command", runsTest ? Stage::Actor::Device : Stage::Actor::Compiler},
              {program(), "-c", script});

@@ -17,21 +17,6 @@ class Cross : public Tool {
   }
 
  private:
-  static constexpr const char* kGlslang = "glslangValidator";
-
-  // glslang goes by the ending.
-  static const char* glslFileFor(ShaderStage stage) {
-    if (stage == ShaderStage::Compute) return "out.comp";
-    return stage == ShaderStage::Vertex ? "out.vert" : "out.frag";
-  }
-
-  // Subgroups need a later Vulkan than the first, which the module's own version is sure to give.
-  static std::string environmentFor(const Test& test) {
-    const bool hasSubgroups =
-        test.features.has(Feature::Ballots) || test.features.has(Feature::SubgroupOperations);
-    return targetEnvironment(hasSubgroups ? versionOf(test.module) : SpirvVersion());
-  }
-
   // HLSL and MSL lack much that SPIR-V has, so a refusal counts only if it admits to being a bug.
   static bool isOwnFailure(const Outcome& outcome) {
     return outcome.status == Rejected ? outcome.message.find("SPIRV-Cross bug") != std::string::npos
@@ -49,21 +34,17 @@ class Cross : public Tool {
   Outcome run(const Job& job) override {
     const Test& test = job.test;
     const std::string input = fileWith("in.spv", asBytes(test.module));
-    const std::string glsl = freshFile(glslFileFor(test.stage()));
-    Outcome outcome =
-        step({"translating to GLSL"}, {program(), input, "--vulkan-semantics", "--output", glsl});
+    const std::string glsl = freshFile(glslFileName("out", test.stage()));
+    Outcome outcome = step({"translating to GLSL"}, toGlslLine({program(), input, glsl}));
     if (outcome.status != Done) return unlessDeclined(outcome);
-    outcome = step({"translating to HLSL"}, {program(), input, "--hlsl", "--shader-model", "60",
-                                             "--output", freshFile("out.hlsl")});
+    outcome = step({"translating to HLSL"}, toHlslLine({program(), input, freshFile("out.hlsl")}));
     if (isOwnFailure(outcome)) return outcome;
-    outcome = step({"translating to MSL"}, {program(), input, "--msl", "--msl-version", "20300",
-                                            "--output", freshFile("out.metal")});
+    outcome = step({"translating to MSL"}, toMslLine({program(), input, freshFile("out.metal")}));
     if (isOwnFailure(outcome)) return outcome;
 
     const std::string output = freshFile("out.spv");
     outcome =
-        step({"compiling the GLSL with glslang"},
-             {kGlslang, "-V", "--target-env", environmentFor(test), "--quiet", glsl, "-o", output});
+        step({"compiling the GLSL with glslang"}, glslangLine({kGlslang, glsl, output}, test));
     if (lacksReconvergence(outcome)) return {Skipped, "ballots"};
     if (outcome.status == Rejected) outcome.status = BadOutput;
     return outcome.status == Done ? collectModule(test, output) : outcome;

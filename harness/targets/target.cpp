@@ -107,6 +107,13 @@ std::string normalisedTarget(const std::string& name) {
                      name.substr(family.name.size() + 1 + options.argument.size()));
 }
 
+TargetOptions optionsOfTarget(const std::string& name) { return parse(name).second; }
+
+std::string programOfTarget(const std::string& name) {
+  const auto [family, options] = parse(name);
+  return options.argument.empty() ? std::string(family.name) : options.argument;
+}
+
 bool namesAllDevices(const std::string& name) {
   const auto [family, options] = parse(name);
   return family.argument == Argument::Manifest && !options.device;

@@ -26,6 +26,10 @@ std::unique_ptr<Target> makeTarget(const std::string& name, const std::filesyste
 void requireKnownFamily(const std::string& name);
 // The name with any path made absolute, so that it means the same from every folder.
 std::string normalisedTarget(const std::string& name);
+// What follows its family's name.
+TargetOptions optionsOfTarget(const std::string& name);
+// For a tool: the path that the name gives, or else the tool's usual name.
+std::string programOfTarget(const std::string& name);
 // Whether it stands for every device of a driver.
 bool namesAllDevices(const std::string& name);
 // The programs, scripts and libraries that the name leads to.

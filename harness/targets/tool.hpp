@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "harness/targets/command_lines.hpp"
 #include "harness/targets/target.hpp"
 #include "support/fork_server.hpp"
 

@@ -14,8 +14,7 @@ const Features kBeyondWgsl{Feature::WideLiterals, Feature::Ballots,     Feature:
 class Naga : public Tool {
  public:
   explicit Naga(const TargetOptions& options) : Tool(options, "naga") {
-    // Its log would come before its errors.
-    setenv("RUST_LOG", "off", 1);
+    applySettings(nagaSettings());
   }
 
  private:
@@ -27,7 +26,9 @@ class Naga : public Tool {
     const Test& test = job.test;
     const std::string output = freshFile("out.spv");
     return translation(
-        test, step({"translating"}, {program(), fileWith("in.spv", asBytes(test.module)), output}),
+        test,
+        step({"translating"},
+             nagaLine({program(), fileWith("in.spv", asBytes(test.module)), output})),
         output);
   }
 };
@@ -53,10 +54,8 @@ class Tint : public Tool {
         (test.features.has(Feature::Kill) || test.features.has(Feature::Terminate)))
       return {Skipped, "beyond WGSL"};
     const std::string output = freshFile("out.spv");
-    // Without an entry point, some releases put its name into that of the output.
-    Outcome outcome =
-        step({"translating"}, {program(), fileWith("in.spv", asBytes(test.module)), "--format",
-                               "spirv", "-o", output, "--entry-point", "main"});
+    Outcome outcome = step({"translating"},
+                           tintLine({program(), fileWith("in.spv", asBytes(test.module)), output}));
     // It goes by way of WGSL, which forbids these. Some releases say so as they trap.
     static const RE2 kWgslRules(
         "loop does not exit|loop detected with no exits|cannot be represented as|"

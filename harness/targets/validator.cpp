@@ -86,8 +86,8 @@ class ExternalValidator : public Tool {
   Outcome run(const Job& job) override {
     const Words& module = job.test.module;
     const Outcome outcome =
-        step({"validating"}, {program(), "--target-env", targetEnvironment(versionOf(module)),
-                              fileWith("in.spv", asBytes(module))});
+        step({"validating"},
+             validatorLine({program(), fileWith("in.spv", asBytes(module))}, versionOf(module)));
     // It rejects with status 1, so any other is no verdict.
     if (outcome.status == Outcome::Status::Rejected && lastExitCode != 1) {
       Outcome death = crashOutcome(0, outcome.message);
