@@ -56,8 +56,10 @@ void Finding::save(const std::filesystem::path& folder, const std::string& readm
   files["test.spv"] = asBytes(job.test.module);
   files["test.spvasm"] = disassemble(job.test.module);
   files["README.txt"] = readme;
-  if (hasAmberScript())
-    files["test.amber"] = toAmber(job.test, job.test.isFreeForm ? "" : describe(source));
+  if (hasAmberScript()) {
+    files["test.amber"] = toAmber(job.test, job.test.isFreeForm ? "" : describe(source),
+                                  kBeyondFindingScripts, job.passes);
+  }
   nlohmann::json record = recordOf(*this);
   record["evidence"]["files"] = evidence.files | std::views::keys | std::ranges::to<std::vector>();
   for (const auto& [name, contents] : files) record["files"][name] = checksumOf(contents);

@@ -3,13 +3,13 @@
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
+#include <set>
+
+#include "emit/amber_buffers.hpp"
 #include "support/error.hpp"
-#include "support/text_builder.hpp"
 
 namespace cfgsmith {
 namespace {
-
-constexpr std::size_t kLettersPerNumber = 6;  // Usually no more.
 
 struct Requirement {
   Features ofAny;
@@ -27,27 +27,8 @@ std::vector<std::string_view> namesFor(const Test& test, std::initializer_list<R
 // No buffer or image may be empty.
 std::uint32_t columnsOf(const Test& test) { return std::max(test.invocations, 1U); }
 
-// A line for each row of a buffer, which lead(offset, text) starts.
-template <class Lead>
-void appendRows(std::span<const std::uint32_t> words, std::size_t stride, std::string& out,
-                Lead lead) {
-  TextBuilder text(kLettersPerNumber * words.size());
-  for (std::size_t start = 0; start < words.size(); start += stride) {
-    lead(start, text);
-    for (const std::uint32_t word : words.subspan(start, std::min(stride, words.size() - start)))
-      text << ' ' << word;
-    text << '\n';
-  }
-  out += std::move(text).take();
-}
-
-void appendHeader(const Test& test, std::string_view note, std::string& out) {
+void explainTrace(const Test& test, std::string& out) {
   const auto to = std::back_inserter(out);
-  out += "#!amber\n";
-  for (const auto line :
-       absl::StrSplit(std::string(note), absl::ByAnyChar("\r\n"), absl::SkipEmpty())) {
-    fmt::format_to(to, "# {}\n", std::string(line));
-  }
   if (test.invocations == 0) {
     out += "# No path through this graph terminates, so the shader is only compiled.\n";
   } else {
@@ -62,16 +43,45 @@ void appendHeader(const Test& test, std::string_view note, std::string& out) {
   if (hasVariables || test.features.has(Feature::Values))
     fmt::format_to(to, "# The bits from {} up hold a running value.\n", kCodeBits);
   if (hasVariables) out += "# The words after the rows hold each invocation's final variables.\n";
+}
+
+void appendHeader(const Test& test, std::string_view note, bool isForAmber, std::string& out) {
+  const auto to = std::back_inserter(out);
+  out += "#!amber\n";
+  for (const auto line :
+       absl::StrSplit(std::string(note), absl::ByAnyChar("\r\n"), absl::SkipEmpty())) {
+    fmt::format_to(to, "# {}\n", std::string(line));
+  }
+  if (!test.isFreeForm) {
+    explainTrace(test, out);
+  } else if (test.invocations == 0) {
+    out += "# The shader is only compiled.\n";
+  }
   if (test.invocations > 0 && !test.alwaysEnds)
     out += "# If it is miscompiled it might never end, so take care on hardware.\n";
-  // Amber asks about subgroups in a way that only Vulkan 1.2 allows, if the device has that.
-  const unsigned minor = std::max(vulkanMinorFor(versionOf(test.module)),
-                                  test.features.has(Feature::SubgroupOperations) ? 2U : 0U);
-  if (minor > 0) fmt::format_to(to, "# Run with: amber -v 1.{}\n", minor);
+  std::vector<std::string> options = amberOptions(test);
+  if (!isForAmber) std::erase(options, "-d");
+  if (!options.empty()) fmt::format_to(to, "# Run with: amber {}\n", fmt::join(options, " "));
+  if (std::ranges::contains(options, "-d"))
+    out += "# Amber enables the extension but not its feature, so -d turns the layers off.\n";
   for (const std::string_view feature : amberFeatures(test))
     fmt::format_to(to, "DEVICE_FEATURE {}\n", feature);
   for (const std::string_view extension : amberExtensions(test))
     fmt::format_to(to, "DEVICE_EXTENSION {}\n", extension);
+}
+
+// Amber stops at the first END, even in a name or a string. In a string, `\N` is read as `N`.
+std::string withoutEnds(std::string assembly) {
+  if (!assembly.contains("END")) return assembly;
+  std::string result;
+  bool isQuoted = false;
+  for (std::size_t at = 0; at < assembly.size(); ++at) {
+    result += assembly[at];
+    if (assembly[at] == '"') isQuoted = !isQuoted;
+    if (assembly[at] == '\\') result += assembly[++at];
+    if (assembly.compare(at, 3, "END") == 0) result += isQuoted ? "\\" : "__";
+  }
+  return result;
 }
 
 void appendShaders(const Test& test, std::string& out) {
@@ -81,7 +91,7 @@ void appendShaders(const Test& test, std::string& out) {
     out.append(assembly).append("END\n\n");
   };
   out += '\n';
-  const std::string assembly = disassemble(test.module);
+  const std::string assembly = withoutEnds(disassemble(test.module));
   switch (test.stage()) {
     case ShaderStage::Compute: return add("compute shader", assembly);
     case ShaderStage::Fragment:
@@ -93,12 +103,9 @@ void appendShaders(const Test& test, std::string& out) {
   }
 }
 
-void appendBuffers(const Test& test, std::string& out) {
+void appendBuffers(const Test& test, const AmberBuffers& buffers, std::string& out) {
   const auto to = std::back_inserter(out);
-  out += "BUFFER decisions DATA_TYPE uint32 DATA\n";
-  appendRows(test.input, test.stride, out, [](std::size_t, TextBuilder&) {});
-  fmt::format_to(to, "END\nBUFFER trace DATA_TYPE uint32 SIZE {} FILL {}\n", test.traceWords(),
-                 test.filler);
+  buffers.declare(out);
   if (test.features.has(Feature::Images)) {
     fmt::format_to(to, "IMAGE image FORMAT R32_UINT DIM_2D WIDTH {} HEIGHT {} FILL 0\n",
                    columnsOf(test), kImageRows);
@@ -114,7 +121,21 @@ void appendBuffers(const Test& test, std::string& out) {
   out += '\n';
 }
 
-void appendPipeline(const Test& test, std::string& out) {
+void appendPasses(const std::vector<std::string>& passes, std::string& out) {
+  if (passes.empty()) return;
+  out += "  SHADER_OPTIMIZATION shader\n";
+  std::set<std::string> seen;
+  for (const std::string& step : passes) {
+    for (const std::string& flag : std::vector<std::string>(absl::StrSplit(step, ' '))) {
+      const bool isFirst = seen.insert(flag).second;
+      out += isFirst ? "    " + flag + "\n" : "    # " + flag + " again, which Amber refuses\n";
+    }
+  }
+  out += "  END\n";
+}
+
+void appendPipeline(const Test& test, const AmberBuffers& buffers,
+                    const std::vector<std::string>& passes, std::string& out) {
   const auto to = std::back_inserter(out);
   const ShaderStage stage = test.stage();
   const bool hasOutputs = test.features.has(Feature::StageOutputs);
@@ -126,6 +147,7 @@ void appendPipeline(const Test& test, std::string& out) {
     fmt::format_to(to, " SPECIALIZE {} AS uint32 {}", id, test.specialization[id]);
   }
   out += '\n';
+  appendPasses(passes, out);
   if (stage == ShaderStage::Vertex) {
     if (hasOutputs) out += "  ATTACH forward\n";
     out += "  VERTEX_DATA points LOCATION 0\n";
@@ -133,9 +155,7 @@ void appendPipeline(const Test& test, std::string& out) {
   if (stage != ShaderStage::Compute)
     fmt::format_to(to, "  FRAMEBUFFER_SIZE {} 1\n", columnsOf(test));
   if (hasOutputs) out += "  BIND BUFFER outputs AS color LOCATION 0\n";
-  out +=
-      "  BIND BUFFER decisions AS storage DESCRIPTOR_SET 0 BINDING 0\n"
-      "  BIND BUFFER trace AS storage DESCRIPTOR_SET 0 BINDING 1\n";
+  buffers.bind(out);
   if (test.features.has(Feature::Images))
     out += "  BIND BUFFER image AS storage_image DESCRIPTOR_SET 0 BINDING 2\n";
   out += "END\n\n";
@@ -149,17 +169,6 @@ std::string workOf(const Test& test) {
   // It refuses a COUNT of 0, but draws what is left after the only point.
   if (test.invocations == 0) return "DRAW_ARRAY AS POINT_LIST START_IDX 1";
   return fmt::format("DRAW_ARRAY AS POINT_LIST START_IDX 0 COUNT {}", test.invocations);
-}
-
-void appendExpectations(const Test& test, std::string& out) {
-  constexpr std::size_t kOutputsPerLine = 8;
-  const auto expect = [&](std::string_view buffer, auto words, std::size_t perLine) {
-    appendRows(words, perLine, out, [&](std::size_t start, TextBuilder& text) {
-      text << "EXPECT " << buffer << " IDX " << 4 * start << " EQ";
-    });
-  };
-  expect("trace", std::span(test.expected).first(test.traceWords()), test.stride);
-  expect("outputs", std::span(test.expected).last(test.stageOutputs()), kOutputsPerLine);
 }
 
 }  // namespace
@@ -210,7 +219,18 @@ std::vector<std::string_view> amberExtensions(const Test& test) {
                          {{DebugInfo}, "VK_KHR_shader_non_semantic_info"}});
 }
 
-std::string toAmber(const Test& test, std::string_view note, const Features& beyond) {
+std::vector<std::string> amberOptions(const Test& test) {
+  std::vector<std::string> options;
+  if (test.features.meets(kOnlyWithoutLayers)) options.emplace_back("-d");
+  // Amber asks about subgroups in a way that only Vulkan 1.2 allows, if the device has that.
+  const unsigned minor = std::max(vulkanMinorFor(versionOf(test.module)),
+                                  test.features.has(Feature::SubgroupOperations) ? 2U : 0U);
+  if (minor > 0) options.insert(options.end(), {"-v", fmt::format("1.{}", minor)});
+  return options;
+}
+
+std::string toAmber(const Test& test, std::string_view note, const Features& beyond,
+                    const std::vector<std::string>& passes) {
   if (const Features unmet = test.features.bits() & beyond.bits(); unmet != Features()) {
     throw InputError("AmberScript cannot enable what these features need: {}",
                      fmt::join(unmet.names(), ", "));
@@ -218,13 +238,14 @@ std::string toAmber(const Test& test, std::string_view note, const Features& bey
   std::string out;
   out.reserve(kLettersPerNumber *
               (2 * test.module.size() + test.input.size() + test.expected.size()));
-  appendHeader(test, note, out);
+  const AmberBuffers buffers(test);
+  appendHeader(test, note, beyond != kBeyondCts, out);
   appendShaders(test, out);
-  appendBuffers(test, out);
-  appendPipeline(test, out);
+  appendBuffers(test, buffers, out);
+  appendPipeline(test, buffers, passes, out);
   if (test.features.has(Feature::StageOutputs)) out += "CLEAR pipeline\n";
   out += "RUN pipeline " + workOf(test) + "\n\n";
-  appendExpectations(test, out);
+  buffers.expect(out);
   return out;
 }
 

@@ -30,8 +30,10 @@ void forEachPart(Body& body, Field& field) {
     auto& test = body.test;
     fields(test.module, test.specialization, test.input, test.expected, body.passes, test.features,
            test.invocations, test.workgroupSize, test.stride, test.filler, test.nesting,
-           test.alwaysEnds);
+           test.alwaysEnds, test.isFreeForm, test.ownBuffers);
   }
+  if constexpr (std::is_same_v<Type, OwnBuffer>)
+    fields(body.set, body.binding, body.isUniform, body.start);
   if constexpr (std::is_same_v<Type, Description>) {
     auto& can = body.capabilities;
     fields(body.role, body.version, body.hardware, can.lacks, can.newestSpirv.minor,
@@ -64,6 +66,7 @@ struct FieldWriter {
     const auto word = static_cast<std::uint32_t>(value);
     bytes.append(reinterpret_cast<const char*>(&word), sizeof(word));
   }
+  void operator()(const OwnBuffer& buffer) { forEachPart(buffer, *this); }
   void operator()(const Features& features) {
     static_assert(kFeatures.size() <= 64);
     (*this)(features.bits().to_ullong());
@@ -102,6 +105,7 @@ struct FieldReader {
   void operator()(Value& value) {
     value = static_cast<Value>(word(kLargestValue<Value>));
   }
+  void operator()(OwnBuffer& buffer) { forEachPart(buffer, *this); }
   void operator()(Features& features) {
     const std::uint64_t low = word();
     features = Features::Bits(low | std::uint64_t{word()} << 32);

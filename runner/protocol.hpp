@@ -9,7 +9,7 @@
 namespace cfgsmith {
 
 // A runner may be older than the campaign that uses it, so any change to a frame raises this.
-inline constexpr int kProtocolVersion = 3;
+inline constexpr int kProtocolVersion = 4;
 
 struct DescribeYourself {};
 // Whether a crash should list the names of its stack's functions, which takes time.

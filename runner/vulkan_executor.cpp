@@ -6,32 +6,35 @@ namespace cfgsmith {
 
 VulkanExecutor::VulkanExecutor(const VulkanDevice& gpu, VulkanPipelines& pipelines)
     : gpu_(gpu), pipelines_(pipelines), device_(*gpu.device) {
-  // Three stages, each with an image or without.
-  constexpr std::uint32_t kLayouts = 6;
-  const std::array<vk::DescriptorPoolSize, 2> sizes{
-      {{vk::DescriptorType::eStorageBuffer, 2 * kLayouts},
-       {vk::DescriptorType::eStorageImage, kLayouts}}};
-  descriptorPool_ = device_.createDescriptorPoolUnique({{}, kLayouts, sizes});
   commandPool_ = device_.createCommandPoolUnique({{}, gpu.queueFamily});
   commands_ =
       device_.allocateCommandBuffers({*commandPool_, vk::CommandBufferLevel::ePrimary, 1}).front();
 }
 
-vk::DescriptorSet VulkanExecutor::setOf(vk::DescriptorSetLayout layout) {
-  vk::DescriptorSet& set = sets_[static_cast<VkDescriptorSetLayout>(layout)];
-  if (!set) set = device_.allocateDescriptorSets({*descriptorPool_, layout}).front();
-  return set;
-}
+std::vector<std::span<std::uint32_t>> VulkanExecutor::bindBuffers(
+    const Test& test, const VulkanPipelines::Layout& layout) {
+  const bool hasOwn = !test.ownBuffers.empty();
+  const Words trace(hasOwn ? 0 : test.traceWords(), test.filler);
+  std::vector<std::span<const std::uint32_t>> starts;
+  if (!hasOwn) starts = {test.input, trace};
+  for (const OwnBuffer& buffer : test.ownBuffers) starts.emplace_back(buffer.start);
+  if (buffers_.size() < starts.size()) buffers_.resize(starts.size());
 
-std::span<std::uint32_t> VulkanExecutor::bindBuffer(vk::DescriptorSet set, std::uint32_t binding,
-                                                    std::size_t words, std::size_t visible) {
-  std::unique_ptr<HostBuffer>& buffer = buffers_[binding];
-  if (!buffer || buffer->words.size() < words)
-    buffer = std::make_unique<HostBuffer>(gpu_, std::bit_ceil(words));
-  const vk::DescriptorBufferInfo range(*buffer->handle, 0, 4 * visible);
-  device_.updateDescriptorSets(
-      vk::WriteDescriptorSet(set, binding, 0, vk::DescriptorType::eStorageBuffer, {}, range), {});
-  return buffer->words.first(words);
+  const std::vector<Descriptor> descriptors = descriptorsOf(test);
+  std::vector<std::span<std::uint32_t>> bound;
+  for (std::size_t index = 0; index < starts.size(); ++index) {
+    const std::size_t visible = starts[index].size();
+    const std::size_t words = visible + (index + 1 == starts.size() ? test.stageOutputs() : 0);
+    std::unique_ptr<HostBuffer>& buffer = buffers_[index];
+    if (!buffer || buffer->words.size() < words)
+      buffer = std::make_unique<HostBuffer>(gpu_, std::bit_ceil(words));
+    const auto& [set, binding, type] = descriptors[index];
+    const vk::DescriptorBufferInfo range(*buffer->handle, 0, 4 * visible);
+    device_.updateDescriptorSets(
+        vk::WriteDescriptorSet(layout.sets[set], binding, 0, type, {}, range), {});
+    std::ranges::copy(starts[index], bound.emplace_back(buffer->words.first(words)).begin());
+  }
+  return bound;
 }
 
 void VulkanExecutor::bindImage(vk::DescriptorSet set, std::uint32_t width) {
@@ -76,7 +79,8 @@ vk::Framebuffer VulkanExecutor::framebuffer(bool withOutputs) {
   return *kept;
 }
 
-void VulkanExecutor::draw(const Test& test, vk::Framebuffer target) {
+void VulkanExecutor::draw(const Test& test, vk::Framebuffer target,
+                          std::span<const std::span<std::uint32_t>> buffers) {
   const bool hasOutputs = test.features.has(Feature::StageOutputs);
   const vk::ClearValue zero;
   const vk::Rect2D area({}, {test.invocations, 1});
@@ -86,22 +90,18 @@ void VulkanExecutor::draw(const Test& test, vk::Framebuffer target) {
   commands_.draw(test.stage() == ShaderStage::Vertex ? test.invocations : 3, 1, 0, 0);
   commands_.endRenderPass();
   if (!hasOutputs) return;
-  const vk::BufferImageCopy afterTrace(4 * test.traceWords(), 0, 0,
+  const vk::BufferImageCopy afterTrace(4 * (buffers.back().size() - test.stageOutputs()), 0, 0,
                                        {vk::ImageAspectFlagBits::eColor, 0, 0, 1}, {},
                                        vk::Extent3D(area.extent, 1));
   commands_.copyImageToBuffer(*outputs_->handle, vk::ImageLayout::eTransferSrcOptimal,
-                              *buffers_[1]->handle, afterTrace);
+                              *buffers_[buffers.size() - 1]->handle, afterTrace);
 }
 
 Words VulkanExecutor::execute(const Test& test, vk::Pipeline pipeline) {
   const VulkanPipelines::Layout& layout = pipelines_.layoutOf(test);
-  const vk::DescriptorSet set = setOf(*layout.ofSet);
-  std::ranges::copy(test.input, bindBuffer(set, 0, test.input.size(), test.input.size()).begin());
-  const std::span<std::uint32_t> result =
-      bindBuffer(set, 1, test.expected.size(), test.traceWords());
-  std::ranges::fill(result, test.filler);
+  const std::vector<std::span<std::uint32_t>> buffers = bindBuffers(test, layout);
   const bool hasImage = test.features.has(Feature::Images);
-  if (hasImage) bindImage(set, std::max(test.invocations, 1U));
+  if (hasImage) bindImage(layout.sets[0], std::max(test.invocations, 1U));
   const bool computes = test.stage() == ShaderStage::Compute;
   const vk::Framebuffer target =
       computes ? vk::Framebuffer() : framebuffer(test.features.has(Feature::StageOutputs));
@@ -111,8 +111,8 @@ Words VulkanExecutor::execute(const Test& test, vk::Pipeline pipeline) {
   if (hasImage) clearImage();
   const auto point = computes ? vk::PipelineBindPoint::eCompute : vk::PipelineBindPoint::eGraphics;
   commands_.bindPipeline(point, pipeline);
-  commands_.bindDescriptorSets(point, *layout.ofPipeline, 0, set, {});
-  computes ? commands_.dispatch(test.workgroups(), 1, 1) : draw(test, target);
+  commands_.bindDescriptorSets(point, *layout.ofPipeline, 0, layout.sets, {});
+  computes ? commands_.dispatch(test.workgroups(), 1, 1) : draw(test, target, buffers);
   commands_.pipelineBarrier(
       vk::PipelineStageFlagBits::eAllCommands, vk::PipelineStageFlagBits::eHost, {},
       vk::MemoryBarrier(vk::AccessFlagBits::eMemoryWrite, vk::AccessFlagBits::eHostRead), {}, {});
@@ -121,7 +121,10 @@ Words VulkanExecutor::execute(const Test& test, vk::Pipeline pipeline) {
   queue.submit(vk::SubmitInfo({}, {}, commands_));
   queue.waitIdle();
   device_.resetCommandPool(*commandPool_);
-  return {result.begin(), result.end()};
+  Words result;
+  for (const auto words : std::span(buffers).subspan(test.ownBuffers.empty() ? 1 : 0))
+    result.insert(result.end(), words.begin(), words.end());
+  return result;
 }
 
 }  // namespace cfgsmith

@@ -20,23 +20,23 @@ class VulkanExecutor {
   Words execute(const Test& test, vk::Pipeline pipeline);
 
  private:
-  vk::DescriptorSet setOf(vk::DescriptorSetLayout layout);
-  // The first `words` words of the buffer for a binding, of which the shader sees `visible`.
-  std::span<std::uint32_t> bindBuffer(vk::DescriptorSet set, std::uint32_t binding,
-                                      std::size_t words, std::size_t visible);
+  // One for each buffer that the test has. The last has room for any stage outputs after the words
+  // that the shader sees.
+  std::vector<std::span<std::uint32_t>> bindBuffers(const Test& test,
+                                                    const VulkanPipelines::Layout& layout);
   void bindImage(vk::DescriptorSet set, std::uint32_t width);
   vk::Framebuffer framebuffer(bool withOutputs);
   void clearImage();
-  void draw(const Test& test, vk::Framebuffer target);
+  // Any stage outputs are copied to the end of the last of `buffers`.
+  void draw(const Test& test, vk::Framebuffer target,
+            std::span<const std::span<std::uint32_t>> buffers);
 
   const VulkanDevice& gpu_;
   VulkanPipelines& pipelines_;
   vk::Device device_;
-  vk::UniqueDescriptorPool descriptorPool_;
-  std::map<VkDescriptorSetLayout, vk::DescriptorSet> sets_;
   vk::UniqueCommandPool commandPool_;
   vk::CommandBuffer commands_;
-  std::array<std::unique_ptr<HostBuffer>, 2> buffers_;
+  std::vector<std::unique_ptr<HostBuffer>> buffers_;
   std::unique_ptr<WordImage> storageImage_;
   std::unique_ptr<WordImage> outputs_;
   vk::UniqueFramebuffer plainFramebuffer_;

@@ -18,10 +18,11 @@ vk::UniqueDeviceMemory allocate(const VulkanDevice& gpu, const vk::MemoryRequire
 
 HostBuffer::HostBuffer(const VulkanDevice& gpu, std::size_t capacity) {
   const vk::Device device = *gpu.device;
-  handle = device.createBufferUnique(
-      {{},
-       4 * capacity,
-       vk::BufferUsageFlagBits::eStorageBuffer | vk::BufferUsageFlagBits::eTransferDst});
+  handle = device.createBufferUnique({{},
+                                      4 * capacity,
+                                      vk::BufferUsageFlagBits::eStorageBuffer |
+                                          vk::BufferUsageFlagBits::eUniformBuffer |
+                                          vk::BufferUsageFlagBits::eTransferDst});
   memory = allocate(
       gpu, device.getBufferMemoryRequirements(*handle),
       vk::MemoryPropertyFlagBits::eHostVisible | vk::MemoryPropertyFlagBits::eHostCoherent);

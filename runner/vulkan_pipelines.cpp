@@ -5,6 +5,17 @@
 
 namespace cfgsmith {
 
+std::vector<Descriptor> descriptorsOf(const Test& test) {
+  using enum vk::DescriptorType;
+  std::vector<Descriptor> all;
+  all.reserve(test.ownBuffers.size() + 3);
+  for (const OwnBuffer& buffer : test.ownBuffers)
+    all.push_back({buffer.set, buffer.binding, buffer.isUniform ? eUniformBuffer : eStorageBuffer});
+  if (all.empty()) all = {{0, 0, eStorageBuffer}, {0, 1, eStorageBuffer}};
+  if (test.features.has(Feature::Images)) all.push_back({0, 2, eStorageImage});
+  return all;
+}
+
 VulkanPipelines::VulkanPipelines(const VulkanDevice& gpu) : device_(*gpu.device) {
   if (!gpu.draws) return;
   const vk::SubpassDescription subpass;
@@ -17,17 +28,26 @@ vk::UniqueShaderModule VulkanPipelines::moduleOf(const Words& words) const {
 }
 
 const VulkanPipelines::Layout& VulkanPipelines::layoutOf(const Test& test) {
-  const bool hasImage = test.features.has(Feature::Images);
-  Layout& layout = layouts_[{test.stage(), hasImage}];
-  if (layout.ofPipeline) return layout;
-  const vk::ShaderStageFlags stage = flagOf(test.stage());
-  std::vector<vk::DescriptorSetLayoutBinding> bindings{
-      {0, vk::DescriptorType::eStorageBuffer, 1, stage},
-      {1, vk::DescriptorType::eStorageBuffer, 1, stage}};
-  if (hasImage) bindings.emplace_back(2, vk::DescriptorType::eStorageImage, 1, stage);
-  layout.ofSet = device_.createDescriptorSetLayoutUnique({{}, bindings});
-  layout.ofPipeline = device_.createPipelineLayoutUnique({{}, *layout.ofSet});
-  return layout;
+  const std::pair key(test.stage(), descriptorsOf(test));
+  if (const auto kept = layouts_.find(key); kept != layouts_.end()) return kept->second;
+  std::vector<std::vector<vk::DescriptorSetLayoutBinding>> bindingsBySet;
+  std::vector<vk::DescriptorPoolSize> sizes;
+  for (const auto& [set, binding, type] : key.second) {
+    if (set >= bindingsBySet.size()) bindingsBySet.resize(set + 1);
+    bindingsBySet[set].emplace_back(binding, type, 1, flagOf(test.stage()));
+    sizes.emplace_back(type, 1);
+  }
+  Layout layout;
+  std::vector<vk::DescriptorSetLayout> ofSets;
+  for (const auto& bindings : bindingsBySet) {
+    layout.ofSets.push_back(device_.createDescriptorSetLayoutUnique({{}, bindings}));
+    ofSets.push_back(*layout.ofSets.back());
+  }
+  layout.ofPipeline = device_.createPipelineLayoutUnique({{}, ofSets});
+  layout.pool =
+      device_.createDescriptorPoolUnique({{}, static_cast<std::uint32_t>(ofSets.size()), sizes});
+  layout.sets = device_.allocateDescriptorSets({*layout.pool, ofSets});
+  return layouts_[key] = std::move(layout);
 }
 
 vk::RenderPass VulkanPipelines::renderPass(bool withOutputs) {

@@ -6,12 +6,24 @@
 
 namespace cfgsmith {
 
+struct Descriptor {
+  std::uint32_t set;
+  std::uint32_t binding;
+  vk::DescriptorType type;
+
+  auto operator<=>(const Descriptor&) const = default;
+};
+// Its buffers in order, and then any image.
+std::vector<Descriptor> descriptorsOf(const Test& test);
+
 // Compiles tests. What their pipelines share is made once, when one first needs it.
 class VulkanPipelines {
  public:
   struct Layout {
-    vk::UniqueDescriptorSetLayout ofSet;
+    std::vector<vk::UniqueDescriptorSetLayout> ofSets;
     vk::UniquePipelineLayout ofPipeline;
+    vk::UniqueDescriptorPool pool;
+    std::vector<vk::DescriptorSet> sets;  // By number. Each test binds its resources to them anew.
   };
 
   explicit VulkanPipelines(const VulkanDevice& gpu);
@@ -27,7 +39,7 @@ class VulkanPipelines {
                                      const vk::PipelineShaderStageCreateInfo& own);
 
   vk::Device device_;
-  std::map<std::pair<ShaderStage, bool>, Layout> layouts_;  // And by whether there is an image.
+  std::map<std::pair<ShaderStage, std::vector<Descriptor>>, Layout> layouts_;
   vk::UniqueRenderPass plainPass_;
   vk::UniqueRenderPass outputPass_;
   vk::UniqueShaderModule coveringShader_;

@@ -18,6 +18,22 @@ bool driverPretends() {
          (preloaded != nullptr && std::strstr(preloaded, "noop_drm_shim") != nullptr);
 }
 
+bool hasRoomForOwnBuffers(const Test& test, const vk::PhysicalDeviceLimits& limits) {
+  std::size_t uniform = 0;
+  for (const OwnBuffer& buffer : test.ownBuffers) {
+    if (buffer.set >= limits.maxBoundDescriptorSets) return false;
+    if (buffer.isUniform && 4 * buffer.start.size() > limits.maxUniformBufferRange) return false;
+    if (buffer.isUniform) ++uniform;
+  }
+  return uniform <= limits.maxPerStageDescriptorUniformBuffers &&
+         test.ownBuffers.size() - uniform <= limits.maxPerStageDescriptorStorageBuffers;
+}
+
+bool hasRoomForWorkgroups(const Test& test, const vk::PhysicalDeviceLimits& limits) {
+  return test.workgroupSize <= limits.maxComputeWorkGroupInvocations &&
+         test.workgroups() <= limits.maxComputeWorkGroupCount[0];
+}
+
 class VulkanRunner : public Target {
  public:
   VulkanRunner(VulkanInstance instance, std::uint32_t index)
@@ -40,7 +56,10 @@ class VulkanRunner : public Target {
     if (4 * std::max(test.input.size(), test.expected.size()) >
         gpu_.properties.limits.maxStorageBufferRange)
       return {Skipped, "buffer size"};
+    if (!hasRoomForOwnBuffers(test, gpu_.properties.limits)) return {Skipped, "its buffers"};
     const bool computes = test.stage() == ShaderStage::Compute;
+    if (computes && !hasRoomForWorkgroups(test, gpu_.properties.limits))
+      return {Skipped, "its workgroups"};
     if ((!computes || test.features.has(Feature::Images)) && test.invocations > kWidestImage)
       return {Skipped, "image size"};
     // Capabilities cannot say that a device has a feature in only some stages.

@@ -50,7 +50,9 @@ TEST_CASE("Messages arrive whole, and garbled ones are refused", "[runner][fuzz]
 }
 
 TEST_CASE("Frames do not change while the protocol's version stays", "[runner]") {
-  const Test test{{1, 2}, {Feature::Ballots, Feature::Images}, 4, 2, 3, {5}, {6}, 7, {8}, 9, true};
+  Test test{{1, 2}, {Feature::Ballots, Feature::Images}, 4, 2, 3, {5}, {6}, 7, {8}, 9, true};
+  test.isFreeForm = true;
+  test.ownBuffers = {{10, 11, true, {12}}};
   std::string frames;
   for (const Message& message : std::vector<Message>{
            DescribeYourself(), NameFrames{true}, Job{test, {"-O"}}, TimeLimit{10}, DeviceCount{2},
@@ -59,7 +61,7 @@ TEST_CASE("Frames do not change while the protocol's version stays", "[runner]")
            Outcome{Outcome::Status::Unavailable, "m", "s", {"a"}, true, {1}}})
     frames += frameOf(message);
   const std::string text = absl::StrJoin(LineEncoder(Direction::ToRunner).linesOf(frames), "");
-  CHECK(fmt::format("{} {:016x}", kProtocolVersion, hashOf(text)) == "3 e9e540afb5cd40b4");
+  CHECK(fmt::format("{} {:016x}", kProtocolVersion, hashOf(text)) == "4 d285424a96004625");
 }
 
 TEST_CASE("Lines survive printing, echoes and text mode, in pieces of any size", "[runner]") {

@@ -163,7 +163,7 @@ TEST_CASE("Amber passes each stage and resource, and checks the last word",
     return result.out + result.err;
   };
   for (Test test : testsOfEachKind()) {
-    if (!amberCanExpress(test)) continue;
+    if (test.features.meets(kBeyondAmber)) continue;
     const std::string printed = printedFor(test);
     // Lavapipe 22 takes such modules, but does not name the extension.
     if (test.features.has(Feature::DebugInfo) && contains(printed, "Unable to find Vulkan device"))
