@@ -34,9 +34,11 @@ std::string_view stringAt(std::span<const std::uint32_t> words) {
 IdNames::IdNames(std::span<const Instruction> instructions) {
   constexpr std::size_t kUsualNames = 100;
   taken_.reserve(kUsualNames);
+  bool hasNames = false;
   for (const Instruction& instruction : instructions) {
     const auto& [op, operands] = instruction;
     if (op == spv::OpFunction) break;
+    hasNames |= op == spv::OpName;
     if (operands.empty()) continue;
     if (op == spv::OpTypeInt || op == spv::OpTypeFloat) numberTypes_[operands[0]] = instruction;
     if (op == spv::OpName) {
@@ -45,6 +47,27 @@ IdNames::IdNames(std::span<const Instruction> instructions) {
       offer(operands[0], ofType(instruction));
     } else if (op >= spv::OpConstantTrue && op <= spv::OpConstant) {
       offer(operandOrZero(instruction, 1), ofConstant(instruction));
+    }
+  }
+  if (!hasNames) nameByRole(instructions);
+}
+
+void IdNames::nameByRole(std::span<const Instruction> instructions) {
+  std::uint32_t functions = 0;
+  std::uint32_t blocks = 0;
+  for (const Instruction& instruction : instructions) {
+    const auto operand = [&](std::size_t index) { return operandOrZero(instruction, index); };
+    if (instruction.op == spv::OpEntryPoint && instruction.operands.size() > 2) {
+      offer(operand(1), std::string(stringAt(instruction.operands.subspan(2))));
+    } else if (instruction.op == spv::OpDecorate && operand(1) == spv::DecorationBinding) {
+      offer(operand(0), fmt::format("binding{}", operand(2)));
+    } else if (instruction.op == spv::OpFunction) {
+      offer(operand(1), fmt::format("f{}", functions++));
+      blocks = 0;
+    } else if (instruction.op == spv::OpLabel) {
+      offer(
+          operand(0),
+          fmt::format("{}b{}", functions > 1 ? fmt::format("f{}_", functions - 1) : "", blocks++));
     }
   }
 }

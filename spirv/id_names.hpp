@@ -10,7 +10,8 @@
 namespace cfgsmith {
 
 // What assembly calls each id: its OpName, or for a type or constant what it is, such as
-// `_ptr_Function_v2float` and `int_n1`, or else its number. No two ids share a name.
+// `_ptr_Function_v2float` and `int_n1`, or else its number. In a module with no OpName, functions,
+// blocks and bindings get names too. No two ids share a name.
 class IdNames {
  public:
   explicit IdNames(std::span<const Instruction> instructions);
@@ -24,6 +25,7 @@ class IdNames {
   [[nodiscard]] std::string of(std::uint32_t id) const;
   [[nodiscard]] std::string ofType(const Instruction& type) const;
   [[nodiscard]] std::string ofConstant(const Instruction& constant) const;
+  void nameByRole(std::span<const Instruction> instructions);
   void offer(std::uint32_t id, std::string name);
 
   std::deque<std::string> kept_;

@@ -50,6 +50,8 @@ ResultForm resultFormOf(std::uint32_t op) {
 
 bool isVariable(std::uint32_t op) { return op == spv::OpVariable || op == kOpUntypedVariable; }
 
+bool isAtomic(std::uint32_t op) { return opcodeName(op).starts_with("OpAtomic"); }
+
 bool isMerge(std::uint32_t op) { return op == spv::OpLoopMerge || op == spv::OpSelectionMerge; }
 
 bool isBranch(std::uint32_t op) {

@@ -27,6 +27,7 @@ struct ResultForm {
 ResultForm resultFormOf(std::uint32_t op);
 
 bool isVariable(std::uint32_t op);
+bool isAtomic(std::uint32_t op);
 bool isMerge(std::uint32_t op);
 bool isBranch(std::uint32_t op);
 bool isTerminator(std::uint32_t op);

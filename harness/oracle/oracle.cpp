@@ -122,6 +122,14 @@ double Oracle::patienceNeeded(const TargetInfo& target, PreparedCase& prepared) 
   return endpoint(target).lastTime() / timeLimitFor(prepared.jobFor(target));
 }
 
+double Oracle::patienceToReduce(const TargetInfo& target, PreparedCase& prepared, FaultKind kind) {
+  // Each attempt that still hangs costs its whole wait, and what is slow to fail needs that time.
+  constexpr double kPatienceWithAHang = 0.05;
+  if (kind == FaultKind::Hang) return patienceFor(target, kPatienceWithAHang);
+  return std::clamp(2 * patienceNeeded(target, prepared), patienceFor(target, kFirstLookPatience),
+                    kFullPatience);
+}
+
 Verdict Oracle::glanceAtPack(const TargetInfo& target, PreparedCase& pack) {
   constexpr double kSingleWaits = 2;
   double patience = patienceFor(target, kFirstLookPatience);

@@ -53,6 +53,8 @@ class Oracle {
 
   // From `least` up, as the target's runs have been slow. Hardware always gets full patience.
   double patienceFor(const TargetInfo& target, double least);
+  // For each attempt at reducing a fault. Unless it is a hang, the last run was of this case.
+  double patienceToReduce(const TargetInfo& target, PreparedCase& prepared, FaultKind kind);
   // How much the target's last run needed, which was of this case.
   double patienceNeeded(const TargetInfo& target, PreparedCase& prepared);
   std::vector<Job> takeJobsBeforeDeath(const TargetInfo& target) {

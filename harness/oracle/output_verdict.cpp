@@ -3,19 +3,23 @@
 #include <fmt/core.h>
 
 #include "harness/oracle/outcome_verdict.hpp"
-#include "spirv/interpreter/interpreter.hpp"
 
 namespace cfgsmith {
 namespace {
 
 Dispatch dispatchOf(const Test& test) {
-  return {.invocations = test.invocations,
-          .specialization = test.specialization,
-          .input = test.input,
-          .output = Words(test.traceWords(), test.filler),
-          .longestPath = std::max(test.stride, test.longestPath),
-          .imageRows = test.features.has(Feature::Images) ? kImageRows : 0,
-          .stageOutputs = test.stageOutputs() > 0};
+  Dispatch dispatch{.invocations = test.invocations,
+                    .specialization = test.specialization,
+                    .input = test.input,
+                    .longestPath = std::max(test.stride, test.longestPath),
+                    .imageRows = test.features.has(Feature::Images) ? kImageRows : 0,
+                    .stageOutputs = test.stageOutputs() > 0};
+  for (const OwnBuffer& buffer : test.ownBuffers) {
+    dispatch.ownBuffers.push_back({buffer.set, buffer.binding, buffer.start.size()});
+    dispatch.output.append_range(buffer.start);
+  }
+  if (test.ownBuffers.empty()) dispatch.output.assign(test.traceWords(), test.filler);
+  return dispatch;
 }
 
 // If so, a driver that gets the right result was only lucky. A race counts, as does a result that
@@ -53,8 +57,24 @@ Fault withRemark(Fault fault, std::string_view remark) {
 
 }  // namespace
 
+Interpretation resultOf(const Test& test) { return interpret(test.module, dispatchOf(test)); }
+
+Audit auditOf(const Test& test) {
+  Audit found = audit(test.module, dispatchOf(test));
+  if (std::holds_alternative<Words>(found.result) && reliesOnTheUndefined(test))
+    found.result =
+        Misbehaviour{"its result depends on the order of invocations, or on the size of subgroups"};
+  return found;
+}
+
+std::optional<std::string> undefinedBehaviourIn(const Test& test) {
+  const Audit found = auditOf(test);
+  if (const auto* misbehaviour = std::get_if<Misbehaviour>(&found.result)) return misbehaviour->how;
+  return std::nullopt;
+}
+
 Verdict verdictOfInterpreter(const Test& test) {
-  Interpretation result = interpret(test.module, dispatchOf(test));
+  Interpretation result = resultOf(test);
   if (const auto* misbehaviour = std::get_if<Misbehaviour>(&result))
     return wrongResult(misbehaviour->how);
   if (const auto* instruction = std::get_if<Unsupported>(&result))

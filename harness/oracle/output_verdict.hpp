@@ -4,8 +4,15 @@
 #include "emit/test.hpp"
 #include "harness/oracle/verdict.hpp"
 #include "runner/target.hpp"
+#include "spirv/interpreter/audit.hpp"
 
 namespace cfgsmith {
+
+// The test's module must be valid. Its `expected` gives only the size of the trace.
+Interpretation resultOf(const Test& test);
+Audit auditOf(const Test& test);
+// Why drivers may differ on it, if the interpreter can see that they may.
+std::optional<std::string> undefinedBehaviourIn(const Test& test);
 
 // Inconclusive if the module has an instruction that the interpreter lacks.
 Verdict verdictOfInterpreter(const Test& test);

@@ -1,9 +1,188 @@
 #include "harness/reduce/module_reducer.hpp"
 
-namespace cfgsmith {
+#include "harness/oracle/wrong_value.hpp"
+#include "harness/reduce/edits/edits.hpp"
+#include "harness/reduce/module_trial.hpp"
+#include "harness/reduce/test_edits.hpp"
+#include "support/error.hpp"
 
-Finding reduceModule(Oracle&, const TargetInfo&, Finding finding, const Deadline&) {
-  return finding;
+namespace cfgsmith {
+namespace {
+
+// Bold edits come first. A generated test keeps its graph, which has been reduced already.
+std::vector<edits::Finder> findersFor(const Finding& finding, bool isValid) {
+  using namespace edits;
+  using enum Which;
+  if (!isValid) return {dropDebugInformation, dropUnused};
+  std::vector<Finder> finders{dropDebugInformation, dropUnused, dropHints, dropEffects};
+  if (!finding.isGenerated) {
+    finders.append_range(std::initializer_list<Finder>{
+        skipConstructs, endBlocks, keepOnlySuccessor(0), keepOnlySuccessor(1), dropCases,
+        fuseBlocks, bypassBlocks, openLoops(false), openLoops(true)});
+  }
+  finders.push_back(valuesToConstants(Observed, false));
+  // It is an ingredient of its own, so only a telling signature can vouch for it.
+  for (const Which which : {Observed, Zero, One}) {
+    if (!finding.fault.vague) finders.push_back(valuesToConstants(which, true));
+    if (which != Observed) finders.push_back(valuesToConstants(which, false));
+  }
+  finders.append_range(std::initializer_list<Finder>{
+      valuesToOperands(0), valuesToOperands(1), valuesToEarlierOnes(0, true),
+      valuesToEarlierOnes(0, false), valuesToEarlierOnes(1, true), valuesToEarlierOnes(1, false),
+      dropParameters, dropReturnValues, declarationsToOthers(0), declarationsToOthers(1),
+      declarationsToOthers(2), buffersToWords, dropRequirements, dropStoresAlone});
+  return finders;
+}
+
+// Every edit must lower this, so that reduction ends. Hints and constants that only an application
+// fixes count against a module of the same length.
+auto weightOf(const EditableModule& module, const Words& words) {
+  std::size_t code = 0;
+  std::size_t oddities = 0;
+  module.forEach([&](const Statement& statement) {
+    const std::uint32_t op = statement.op;
+    code += statement.type != 0 && !statement.isConstant() ? 1 : 0;
+    oddities += statement.isKept ||
+                        (op >= spv::OpSpecConstantTrue && op <= spv::OpSpecConstantOp) ||
+                        op == spv::OpUndef
+                    ? 1
+                    : 0;
+    if (op == spv::OpLoopMerge || op == spv::OpSelectionMerge)
+      oddities += statement.operands.back().word != 0 ? 1 : 0;
+    if (op == spv::OpFunction) oddities += statement[0] != 0 ? 1 : 0;
+  });
+  return std::tuple(instructionsOf(words).size(), code, words.size(), oddities);
+}
+
+class ModuleReducer {
+ public:
+  explicit ModuleReducer(ModuleTrial& trial) : trial_(trial), module_(job().test.module) {}
+
+  void run() {
+    preferDefaultPipeline();
+    // What cannot be shown to be defined can still be compiled.
+    if (!std::holds_alternative<Words>(trial_.run().result) &&
+        trial_.best().fault.kind != FaultKind::WrongResult) {
+      Test compiled = job().test;
+      compiled.expected.resize(compiled.traceWords());
+      compiled.invocations = 0;
+      offer(std::move(compiled));
+    }
+    const std::vector<edits::Finder> finders = findersFor(trial_.best(), trial_.startedValid());
+    // Round and round, until each has failed since the last success.
+    for (std::size_t turn = 0, idle = 0; idle < finders.size() && !trial_.isOver(); ++turn) {
+      if (turn % finders.size() == 0 && dropInvocations()) idle = 0;
+      idle = applyInRuns(finders[turn % finders.size()]) ? 0 : idle + 1;
+    }
+    if (!trial_.best().skeletal)
+      offer(withShorterBuffers(job().test, trial_.run(), trial_.best().fault.trace));
+    module_.renumber();
+    offer(module_.words());
+    preferDefaultPipeline();
+  }
+
+ private:
+  [[nodiscard]] const Job& job() const { return trial_.best().job; }
+  bool offer(Test test) { return trial_.offer({std::move(test), job().passes}); }
+  bool offer(Words module) {
+    Test test = job().test;
+    test.module = std::move(module);
+    return offer(std::move(test));
+  }
+
+  // Among all its passes, one wrong result looks like another.
+  void preferDefaultPipeline() {
+    const std::vector<std::string>& passes = job().passes;
+    if (passes.empty() || trial_.best().fault.vague || (passes.size() == 1 && isPreset(passes[0])))
+      return;
+    trial_.offer({job().test, {"-O"}});
+  }
+
+  bool dropInvocations() {
+    for (Test& smaller : withFewerInvocations(job().test)) {
+      if (!offer(std::move(smaller))) continue;
+      module_ = EditableModule(job().test.module);
+      return true;
+    }
+    return false;
+  }
+
+  bool apply(std::span<const edits::Edit> run) {
+    EditableModule edited = module_;
+    for (const edits::Edit& edit : run) edit(edited);
+    edited.tidy();
+    Words words = edited.words();
+    if (weightOf(edited, words) >= weightOf(module_, job().test.module) || !offer(std::move(words)))
+      return false;
+    module_ = std::move(edited);
+    return true;
+  }
+
+  // All at once, and then in ever shorter runs.
+  bool applyInRuns(const edits::Finder& find) {
+    constexpr std::size_t kShortening = 4;
+    const auto list = [&] { return find(edits::Survey(module_, trial_.run().constant)); };
+    bool progress = false;
+    edits::Edits found = list();
+    for (std::size_t length = found.size(); length > 0;
+         length = length == 1 ? 0 : std::max<std::size_t>(length / kShortening, 1)) {
+      for (std::size_t start = 0; start < found.size() && !trial_.isOver();) {
+        if (apply(std::span(found).subspan(start, std::min(length, found.size() - start)))) {
+          progress = true;
+          found = list();
+        } else {
+          start += length;
+        }
+      }
+    }
+    return progress;
+  }
+
+  ModuleTrial& trial_;
+  EditableModule module_;  // The best test's.
+};
+
+// Nothing if its best does not hold up in a fresh worker.
+std::optional<Finding> reducedWith(double patience, Oracle& oracle, const TargetInfo& target,
+                                   const Finding& finding, const Deadline& deadline) {
+  ModuleTrial trial(oracle, target, finding, patience, deadline);
+  ModuleReducer(trial).run();
+  if (!trial.hasImproved()) return finding;
+  Finding best = trial.best();
+  PreparedCase prepared(best);
+  const Verdict last = oracle.confirm(target, prepared);
+  if (!last.failsLike(finding.fault)) return std::nullopt;
+  Fault& fault = best.fault = *last.fault();
+  const Test& test = best.job.test;
+  // Any later line says how it was judged.
+  if (fault.trace.size() == test.expected.size() && !best.skeletal)
+    fault.message.replace(0, fault.message.find('\n'), describeWrongValue(test, fault.trace));
+  return best;
+}
+
+}  // namespace
+
+Finding reduceModule(Oracle& oracle, const TargetInfo& target, const Finding& finding,
+                     const Deadline& deadline) {
+  const Fault::Circumstance circumstance = finding.fault.circumstance;
+  if (finding.flaky || deadline.passed() || circumstance == Fault::Circumstance::DeviceLost ||
+      circumstance == Fault::Circumstance::LinkDropped)
+    return finding;
+  const FaultKind kind = finding.fault.kind;
+  PreparedCase prepared(finding);
+  if (kind != FaultKind::Hang && !oracle.look(target, prepared).failsLike(finding.fault))
+    return finding;
+  try {
+    const double patience = oracle.patienceToReduce(target, prepared, kind);
+    auto reduced = reducedWith(patience, oracle, target, finding, deadline);
+    // Short waits have led to a test that is only slow.
+    if (!reduced && kind == FaultKind::Hang && patience < 1)
+      reduced = reducedWith(1, oracle, target, finding, deadline);
+    return reduced.value_or(finding);
+  } catch (const InputError&) {
+    // Its module is newer than the linked library.
+    return finding;
+  }
 }
 
 }  // namespace cfgsmith

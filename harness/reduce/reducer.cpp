@@ -30,6 +30,7 @@ class Reducer {
     best_.recipe.routes.clear();
     pinBlockStreams(best_.recipe);
     unhash();
+    partEqualLabels();
     shrinkList([](Case& c) -> auto& { return c.passes; });
     // A smaller graph may need fewer features, and the other way round.
     while (!spent()) {
@@ -77,6 +78,16 @@ class Reducer {
     if (!reduction_.stillFails(traced)) return;
     best_ = std::move(traced);
     allowed_ = tags;
+  }
+
+  // SPIR-V 1.6 forbids them, so a bug is more welcome without, even if that costs a block.
+  void partEqualLabels() {
+    static const CaseTags kEqualLabels = CaseTags::named({"equal-labels"});
+    if (!kEqualLabels.within(allowed_)) return;
+    for (const Case& parted :
+         without(best_, kEqualLabels, reduction_.admissible, reduction_.deadline)) {
+      if (attempt([&](Case& c) { c = parted; })) allowed_ = allowed_ - kEqualLabels;
+    }
   }
 
   [[nodiscard]] bool dependsOnSeed() const {

@@ -30,7 +30,10 @@ class Declarations {
     }
     switch (op) {
       case spv::OpExtInstImport: decoder_.sets[operands[0]] = setNamed(operands.subspan(1)); break;
-      case spv::OpEntryPoint: decoder_.entryPoint = operands[1]; break;
+      case spv::OpEntryPoint:
+        decoder_.entryPoint = operands[1];
+        executable_.isFragment = operands[0] == spv::ExecutionModelFragment;
+        break;
       case spv::OpExecutionMode:
       case spv::OpExecutionModeId:
         if (operands[1] == spv::ExecutionModeLocalSize) localSize_ = operands.subspan(2);
@@ -157,7 +160,8 @@ class Declarations {
       throw Unsupported{expression.op};
     decoder_.add({Action::End});
     Invocation invocation{executable_.cells, first};
-    advance(executable_, invocation, {});
+    Memory none;
+    advance(executable_, invocation, none);
     executable_.steps.resize(first);
   }
 
@@ -193,7 +197,14 @@ class Declarations {
 
   [[nodiscard]] Cell bufferPointer(std::uint32_t id, std::uint32_t block) const {
     const std::uint32_t binding = decoration(id, spv::DecorationBinding).value_or(~0U);
-    if (binding > 1 || !types_[block].isWords) throw Unsupported{spv::OpVariable};
+    const std::uint32_t set = decoration(id, spv::DecorationDescriptorSet).value_or(0);
+    const auto& own = decoder_.dispatch.ownBuffers;
+    if (!types_[block].isWords) throw Unsupported{spv::OpVariable};
+    for (std::size_t index = 0; index < own.size(); ++index) {
+      if (own[index].set == set && own[index].binding == binding)
+        return pointerTo(ownBufferSpace(index), 0);
+    }
+    if (binding > 1 || set > 0 || !own.empty()) throw Unsupported{spv::OpVariable};
     return pointerTo(binding == 0 ? Space::Input : Space::Output, 0);
   }
 

@@ -41,6 +41,7 @@ class Functions {
     executable_.scopeOfStep.resize(here(), Scope::kNone);
     for (const auto& [function, entry] : entries_) addFunction(function, entry);
     resolveTargets();
+    if (decoder_.forAudit) executable_.origins.resize(here());
   }
 
  private:
@@ -149,8 +150,11 @@ class Functions {
 
   void addBlock(Destination& block) {
     block.start = here();
-    for (const Instruction& instruction : std::span(block.first + 1, block.terminator))
+    for (const Instruction& instruction : std::span(block.first + 1, block.terminator)) {
+      if (decoder_.forAudit) executable_.origins.resize(here());
       addInstruction(instruction);
+      if (decoder_.forAudit) noteOrigin(instruction);
+    }
     for (std::uint32_t index = block.lastHandover; index != 0;) {
       const auto [to, value, previous] = handovers_[index - 1];
       decoder_.copy(to, decoder_.slotOf(value), decoder_.typeOf(value).cells);
@@ -158,6 +162,16 @@ class Functions {
     }
     if (executable_.cooperates) countIterations(block);
     addTerminator(*block.terminator);
+  }
+
+  void noteOrigin(const Instruction& instruction) {
+    const Expression expression = decoder_.expressionOf(instruction);
+    const Type& type = decoder_.types[expression.type];
+    executable_.origins.resize(
+        here(), {static_cast<std::uint32_t>(&instruction - decoder_.code.data()), instruction.op,
+                 type.isFloat});
+    if (type.cells == 1)
+      executable_.scalars.emplace_back(instruction.operands[1], expression.result);
   }
 
   // If the branch goes another way, it is outside the loop and the count is not read.

@@ -68,8 +68,9 @@ Operation coreOperation(std::uint32_t op) {
   return operation != nullptr ? operation : floatOperation(op);
 }
 
-Executable decode(const Words& module, const Dispatch& dispatch) {
+Executable decode(const Words& module, const Dispatch& dispatch, bool forAudit) {
   Decoder decoder(module, dispatch);
+  decoder.forAudit = forAudit;
   decodeFunctions(decoder, decodeDeclarations(decoder));
   return std::move(decoder.executable);
 }

@@ -78,6 +78,7 @@ class Decoder {
   std::vector<Value> values;
   std::vector<InstructionSet> sets;
   std::uint32_t entryPoint = 0;
+  bool forAudit = false;
 };
 
 // Null if the instruction does not work component by component.

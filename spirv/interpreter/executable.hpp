@@ -18,8 +18,13 @@ inline constexpr Slot kHelperSlot = 2;  // 1 in a helper invocation, and once di
 inline constexpr Slot kLaneSlot = 3;    // The invocation's index in its subgroup.
 
 // A pointer that is null, or has left its array, is in no space.
-enum class Space : std::uint8_t { None, Own, Workgroup, Input, Output, Image };
-inline constexpr std::size_t kSpaces = 6;
+enum class Space : std::uint8_t { None, Own, Workgroup, Input, Image, Output };
+
+// Each of a user's buffers is a space by itself, though all lie in the output.
+constexpr Space ownBufferSpace(std::size_t index) {
+  return static_cast<Space>(static_cast<std::size_t>(Space::Output) + index);
+}
+inline constexpr std::size_t kSpaces = static_cast<std::size_t>(ownBufferSpace(kMostOwnBuffers));
 
 constexpr Cell pointerTo(Space space, std::size_t offset) {
   return static_cast<Cell>(space) << 32 | offset;
@@ -78,11 +83,21 @@ struct BuiltInInput {
   Slot slot;
 };
 
+// The instruction that a step is part of. All 0 for the steps of a terminator.
+struct Origin {
+  std::uint32_t instruction = 0;
+  std::uint32_t op = 0;
+  bool isFloat = false;
+};
+
 struct Executable {
   std::vector<Step> steps;  // An invocation starts at the first.
   std::vector<SwitchCase> cases;
   std::vector<Scope> scopes;
   std::vector<std::uint32_t> scopeOfStep;
+  // Only for an audit: by step, and the ids of the functions' scalars.
+  std::vector<Origin> origins;
+  std::vector<std::pair<std::uint32_t, Slot>> scalars;
 
   // As they are at the start.
   std::vector<Cell> cells{0, 1, 0, 0};
@@ -93,11 +108,12 @@ struct Executable {
   std::uint32_t workgroupSize = 0;  // 0 outside compute shaders.
   bool cooperates = false;          // Some step waits for other invocations.
   bool hasDerivatives = false;
+  bool isFragment = false;
   std::uint32_t subgroupSize = 0;
   Cell undefined = 0;
 };
 
 // Throws Unsupported for a declaration. An instruction in a function does so once it is executed.
-Executable decode(const Words& module, const Dispatch& dispatch);
+Executable decode(const Words& module, const Dispatch& dispatch, bool forAudit);
 
 }  // namespace cfgsmith::interpreter

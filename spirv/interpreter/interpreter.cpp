@@ -2,8 +2,10 @@
 #include "spirv/interpreter/interpreter.hpp"
 
 #include <algorithm>
+#include <memory>
 #include <spirv/unified1/spirv.hpp>
 
+#include "spirv/interpreter/auditor.hpp"
 #include "spirv/interpreter/tangles.hpp"
 
 namespace cfgsmith {
@@ -20,29 +22,44 @@ struct Seat {
 
 class Launch {
  public:
-  Launch(const Words& module, const Dispatch& dispatch)
+  Launch(const Words& module, const Dispatch& dispatch, Audit* audit)
       : dispatch_(dispatch),
-        executable_(decode(module, dispatch)),
+        executable_(decode(module, dispatch, audit != nullptr)),
         subgroupSize_(dispatch.subgroupSize),
         groupSize_(executable_.workgroupSize > 0 ? executable_.workgroupSize : subgroupSize_),
-        hasQuads_(executable_.hasDerivatives && executable_.workgroupSize == 0),
+        hasQuads_(executable_.isFragment && (executable_.hasDerivatives || audit != nullptr)),
         seats_(hasQuads_ ? (dispatch.invocations + 1) / 2 * 4 : dispatch.invocations),
         groups_((seats_ + groupSize_ - 1) / groupSize_),
         workgroupMemory_(executable_.workgroupMemory),
         input_(dispatch.input.begin(), dispatch.input.end()),
         output_(dispatch.output.begin(), dispatch.output.end()),
         image_(std::size_t{dispatch.invocations} * dispatch.imageRows),
-        memory_{{{}, {}, workgroupMemory_, input_, output_, image_}},
+        memory_{{{}, {}, workgroupMemory_, input_, image_, output_}},
         cells_(executable_.cooperates ? std::min(groupSize_, seats_) : 1, executable_.cells),
-        stageOutputs_(dispatch.stageOutputs ? dispatch.invocations : 0) {}
+        stageOutputs_(dispatch.stageOutputs ? dispatch.invocations : 0) {
+    if (dispatch.ownBuffers.size() > kMostOwnBuffers) throw Unsupported{spv::OpVariable};
+    std::span<Cell> rest = output_;
+    for (std::size_t index = 0; index < dispatch.ownBuffers.size(); ++index) {
+      const std::size_t words = dispatch.ownBuffers[index].words;
+      memory_[static_cast<std::size_t>(ownBufferSpace(index))] = rest.first(words);
+      rest = rest.subspan(words);
+    }
+    if (audit == nullptr) return;
+    Dispatch flipped = dispatch;
+    flipped.undefined = ~dispatch.undefined;
+    auditor_ =
+        std::make_unique<Auditor>(executable_, decode(module, flipped, false), memory_, *audit);
+  }
 
   Words run() {
     for (std::uint32_t turn = 0; turn < groups_; ++turn) {
       const std::uint32_t group = inOrder(turn, groups_);
       const std::uint32_t members = std::min(groupSize_, seats_ - group * groupSize_);
       std::ranges::copy(executable_.workgroupMemory, workgroupMemory_.begin());
+      if (auditor_) auditor_->startGroup();
       executable_.cooperates ? runAtOnce(group, members) : runInTurn(group, members);
     }
+    if (auditor_) auditor_->finish();
     Words result(output_.begin(), output_.end());
     result.insert(result.end(), stageOutputs_.begin(), stageOutputs_.end());
     return result;
@@ -83,7 +100,9 @@ class Launch {
     for (const auto& [builtIn, slot] : executable_.builtIns)
       setBuiltIn(builtIn, seat, cells.subspan(slot));
     // Far more than the intended path takes, however a tool has spread it out.
-    return {cells, 0, 30 * (dispatch_.longestPath + executable_.steps.size())};
+    Invocation invocation{cells, 0, 30 * (dispatch_.longestPath + executable_.steps.size())};
+    if (auditor_) auditor_->start(invocation, seat.column);
+    return invocation;
   }
 
   // Components that it leaves alone are 0.
@@ -120,6 +139,8 @@ class Launch {
 
   void finish(const Seat& seat, const Invocation& invocation) {
     if (!dispatch_.stageOutputs || invocation.cells[kHelperSlot] != 0) return;
+    if (auditor_)
+      auditor_->requireSure(invocation, executable_.stageOutput, "its output is undefined");
     stageOutputs_[seat.column] =
         static_cast<std::uint32_t>(invocation.cells[executable_.stageOutput]);
   }
@@ -138,19 +159,31 @@ class Launch {
   Memory memory_;
   std::vector<std::vector<Cell>> cells_;  // For each invocation that is under way at once.
   Words stageOutputs_;
+  std::unique_ptr<Auditor> auditor_;
 };
 
-}  // namespace
-}  // namespace interpreter
-
-Interpretation interpret(const Words& module, const Dispatch& dispatch) {
+Interpretation launch(const Words& module, const Dispatch& dispatch, Audit* audit) {
   try {
-    return interpreter::Launch(module, dispatch).run();
+    return Launch(module, dispatch, audit).run();
   } catch (const Misbehaviour& misbehaviour) {
     return misbehaviour;
   } catch (const Unsupported& instruction) {
     return instruction;
   }
+}
+
+}  // namespace
+}  // namespace interpreter
+
+Interpretation interpret(const Words& module, const Dispatch& dispatch) {
+  return interpreter::launch(module, dispatch, nullptr);
+}
+
+Audit audit(const Words& module, const Dispatch& dispatch) {
+  Audit found;
+  found.wasExecuted.resize(instructionsOf(module).size());
+  found.result = interpreter::launch(module, dispatch, &found);
+  return found;
 }
 
 }  // namespace cfgsmith

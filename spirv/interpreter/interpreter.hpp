@@ -7,6 +7,8 @@
 
 namespace cfgsmith {
 
+inline constexpr std::size_t kMostOwnBuffers = 16;
+
 // One run of a module that reads the buffer at binding 0 and writes the one at binding 1. A vertex
 // shader draws points, and a fragment shader covers one row of pixels.
 struct Dispatch {

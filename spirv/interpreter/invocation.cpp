@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "spirv/interpreter/auditor.hpp"
+
 namespace cfgsmith::interpreter {
 namespace {
 
@@ -33,9 +35,8 @@ void copyCells(const Cell* from, std::uint32_t count, Cell* to) {
   }
 }
 
-}  // namespace
-
-bool advance(const Executable& executable, Invocation& invocation, Memory memory) {
+template <bool IsAudited>
+bool takeSteps(const Executable& executable, Invocation& invocation, Memory& memory) {
   memory[static_cast<std::size_t>(Space::Own)] = invocation.cells;
   Cell* const cells = invocation.cells.data();
   const Step* const steps = executable.steps.data();
@@ -46,6 +47,7 @@ bool advance(const Executable& executable, Invocation& invocation, Memory memory
   };
   while (true) {
     const Step& step = steps[next++];
+    if constexpr (IsAudited) invocation.auditor->before(step, invocation);
     const auto [a, b, c, d] = step.operands;
     Cell& result = cells[step.result];
     switch (step.action) {
@@ -85,6 +87,13 @@ bool advance(const Executable& executable, Invocation& invocation, Memory memory
       default: invocation.next = next - 1; return true;
     }
   }
+}
+
+}  // namespace
+
+bool advance(const Executable& executable, Invocation& invocation, Memory& memory) {
+  return invocation.auditor == nullptr ? takeSteps<false>(executable, invocation, memory)
+                                       : takeSteps<true>(executable, invocation, memory);
 }
 
 }  // namespace cfgsmith::interpreter

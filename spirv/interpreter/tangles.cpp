@@ -104,7 +104,7 @@ void findEarliest(std::span<const Progress> progress, std::vector<std::size_t>& 
 
 }  // namespace
 
-void runTogether(const Executable& executable, std::span<Invocation> group, const Memory& memory,
+void runTogether(const Executable& executable, std::span<Invocation> group, Memory& memory,
                  bool backwards) {
   std::vector<Progress> progress(group.size());
   std::vector<std::size_t> tangle;

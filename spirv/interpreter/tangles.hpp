@@ -9,7 +9,7 @@ namespace cfgsmith::interpreter {
 
 // Runs a workgroup, or a subgroup of another stage, to its end. Each invocation's lane is its index
 // in `group`, modulo the size of a subgroup.
-void runTogether(const Executable& executable, std::span<Invocation> group, const Memory& memory,
+void runTogether(const Executable& executable, std::span<Invocation> group, Memory& memory,
                  bool backwards);
 
 }  // namespace cfgsmith::interpreter

@@ -1,0 +1,141 @@
+#include "harness/reduce/module_trial.hpp"
+
+#include <fmt/format.h>
+
+#include <spirv/unified1/spirv.hpp>
+
+#include "emit/module_features.hpp"
+#include "harness/oracle/output_verdict.hpp"
+#include "model/canonical.hpp"
+#include "spirv/graphs.hpp"
+#include "support/error.hpp"
+#include "support/hash.hpp"
+
+namespace cfgsmith {
+namespace {
+
+// An edit must not lengthen a loop by much, as llvmpipe cuts long ones short.
+constexpr std::uint32_t kAlwaysShortPath = 256;
+
+bool hasDecoration(const Words& module, spv::Decoration decoration) {
+  return std::ranges::any_of(instructionsOf(module), [&](const Instruction& instruction) {
+    return (instruction.op == spv::OpDecorate && instruction.operands[1] == decoration) ||
+           (instruction.op == spv::OpMemberDecorate && instruction.operands[2] == decoration);
+  });
+}
+
+// The generator keeps such a test's result exact, but nothing shows that an edit has.
+bool isLoose(const Test& test, const Audit& run) {
+  return run.waitsAfterDiverging || hasDecoration(test.module, spv::DecorationRelaxedPrecision);
+}
+
+// Its other fields follow its module.
+void describeAnew(Test& test) {
+  const std::size_t traceWords = test.traceWords();
+  test.isFreeForm = true;
+  test.stride = 1;
+  test.features = featuresOf(test.module);
+  test.expected.resize(traceWords + test.stageOutputs());
+  test.alwaysEnds =
+      !std::ranges::contains(instructionsOf(test.module), spv::OpLoopMerge, &Instruction::op);
+  if (!hasDecoration(test.module, spv::DecorationSpecId)) test.specialization.clear();
+}
+
+std::uint64_t keyOfJob(const Job& job) {
+  const Test& test = job.test;
+  return hashOf(fmt::format("{} {} {} {}{}{}", test.invocations, test.expected.size(),
+                            test.ownBuffers.size(), fmt::join(job.passes, " "), asBytes(test.input),
+                            asBytes(test.module)));
+}
+
+std::uint64_t identityOf(const Graph& graph) { return fingerprint(canonical(graph)); }
+
+bool hasGraph(const Words& module, std::uint64_t identity) {
+  return std::ranges::any_of(graphsOf(module), [&](const FunctionGraph& function) {
+    return identityOf(function.graph) == identity;
+  });
+}
+
+}  // namespace
+
+ModuleTrial::ModuleTrial(Oracle& oracle, const TargetInfo& target, const Finding& original,
+                         double patience, const Deadline& deadline)
+    : oracle_(oracle),
+      target_(target),
+      original_(original),
+      patience_(patience),
+      deadline_(deadline),
+      best_(original) {
+  best_.evidence = {};
+  startedValid_ = isValid(best_);
+  const Test& test = original.job.test;
+  if (startedValid_ && test.invocations > 0) run_ = auditOf(test);
+  longestPath_ = std::max({kAlwaysShortPath, run_.longestPath, test.stride, test.longestPath});
+  const FaultKind kind = original.fault.kind;
+  mayBeLoose_ = kind != FaultKind::WrongResult && kind != FaultKind::Hang && isLoose(test, run_);
+  if (original.isGenerated && hasGraph(test.module, identityOf(original.graph())))
+    subject_ = identityOf(original.graph());
+  // A telling signature keeps to one bug by itself.
+  allowedTraits_ = traitsOf(original.source.recipe);
+  if (!original.fault.vague) allowedTraits_ |= ~traitsNamed({"equal-labels"});
+}
+
+bool ModuleTrial::isValid(Finding& candidate) {
+  const bool skeletal = std::exchange(candidate.skeletal, false);
+  PreparedCase asTest(candidate);
+  candidate.skeletal = skeletal;
+  const Verdict& clearance = oracle_.clearanceOf(asTest);
+  wasCutShort_ |= clearance.wasCutShort();
+  return clearance.passed();
+}
+
+// A user's test has no recipe, so its graphs are whatever its module has.
+bool ModuleTrial::takeGraphs(Finding& candidate) const {
+  const Words& module = candidate.job.test.module;
+  try {
+    if (candidate.isGenerated) return !subject_ || hasGraph(module, *subject_);
+    std::vector<Graph>& graphs = candidate.source.recipe.functions;
+    graphs.clear();
+    for (FunctionGraph& function : graphsOf(module)) {
+      if (!function.violations.empty()) return false;
+      graphs.push_back(std::move(function.graph));
+    }
+    return !graphs.empty() && (traitsOf(candidate.source.recipe) & ~allowedTraits_).none();
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+bool ModuleTrial::isDefined(const Test& test, const Audit& run) const {
+  return std::holds_alternative<Words>(run.result) && run.longestPath <= longestPath_ &&
+         (test.stage() != ShaderStage::Compute || run.workgroupSize == test.workgroupSize) &&
+         (mayBeLoose_ || !isLoose(test, run));
+}
+
+bool ModuleTrial::offer(Job job) {
+  if (isOver() || !tried_.insert(keyOfJob(job)).second) return false;
+  Finding candidate = best_;
+  candidate.job = std::move(job);
+  if (startedValid_ && (!takeGraphs(candidate) || !isValid(candidate))) return false;
+  Test& test = candidate.job.test;
+  if (!candidate.skeletal) describeAnew(test);
+  Audit run;
+  if (test.invocations > 0) {
+    test.longestPath = longestPath_;
+    run = auditOf(test);
+    if (!isDefined(test, run)) return false;
+    test.expected = std::get<Words>(run.result);
+    test.longestPath = run.longestPath;
+  }
+  PreparedCase prepared(candidate);
+  prepared.clearance = Pass();
+  const Verdict verdict = oracle_.look(target_, prepared, patience_);
+  wasCutShort_ |= verdict.wasCutShort();
+  if (!verdict.failsLike(original_.fault)) return false;
+  candidate.fault = *verdict.fault();
+  best_ = std::move(candidate);
+  run_ = std::move(run);
+  return hasImproved_ = true;
+}
+
+}  // namespace cfgsmith
