@@ -2,6 +2,7 @@
 
 #include "harness/oracle/wrong_value.hpp"
 #include "harness/reduce/edits/edits.hpp"
+#include "harness/reduce/edits/weight.hpp"
 #include "harness/reduce/module_trial.hpp"
 #include "harness/reduce/test_edits.hpp"
 #include "support/error.hpp"
@@ -21,6 +22,7 @@ std::vector<edits::Finder> findersFor(const Finding& finding, bool isValid) {
         fuseBlocks, bypassBlocks, openLoops(false), openLoops(true)});
   }
   finders.push_back(valuesToConstants(Observed, false));
+  finders.emplace_back(storeIndexes);
   // It is an ingredient of its own, so only a telling signature can vouch for it.
   for (const Which which : {Observed, Zero, One}) {
     if (!finding.fault.vague) finders.push_back(valuesToConstants(which, true));
@@ -30,28 +32,14 @@ std::vector<edits::Finder> findersFor(const Finding& finding, bool isValid) {
       valuesToOperands(0), valuesToOperands(1), valuesToEarlierOnes(0, true),
       valuesToEarlierOnes(0, false), valuesToEarlierOnes(1, true), valuesToEarlierOnes(1, false),
       dropParameters, dropReturnValues, declarationsToOthers(0), declarationsToOthers(1),
-      declarationsToOthers(2), buffersToWords, dropRequirements, dropStoresAlone});
+      declarationsToOthers(2), buffersToWords, usesToZero, dropRequirements});
+  // These leave no result to be wrong.
+  if (finding.fault.kind != FaultKind::WrongResult) {
+    finders.append_range(
+        std::initializer_list<Finder>{dropStoresAlone, storesToVariable(spv::StorageClassPrivate),
+                                      storesToVariable(spv::StorageClassWorkgroup)});
+  }
   return finders;
-}
-
-// Every edit must lower this, so that reduction ends. Hints and constants that only an application
-// fixes count against a module of the same length.
-auto weightOf(const EditableModule& module, const Words& words) {
-  std::size_t code = 0;
-  std::size_t oddities = 0;
-  module.forEach([&](const Statement& statement) {
-    const std::uint32_t op = statement.op;
-    code += statement.type != 0 && !statement.isConstant() ? 1 : 0;
-    oddities += statement.isKept ||
-                        (op >= spv::OpSpecConstantTrue && op <= spv::OpSpecConstantOp) ||
-                        op == spv::OpUndef
-                    ? 1
-                    : 0;
-    if (op == spv::OpLoopMerge || op == spv::OpSelectionMerge)
-      oddities += statement.operands.back().word != 0 ? 1 : 0;
-    if (op == spv::OpFunction) oddities += statement[0] != 0 ? 1 : 0;
-  });
-  return std::tuple(instructionsOf(words).size(), code, words.size(), oddities);
 }
 
 class ModuleReducer {
@@ -72,7 +60,7 @@ class ModuleReducer {
     // Round and round, until each has failed since the last success.
     for (std::size_t turn = 0, idle = 0; idle < finders.size() && !trial_.isOver(); ++turn) {
       if (turn % finders.size() == 0 && dropInvocations()) idle = 0;
-      idle = applyInRuns(finders[turn % finders.size()]) ? 0 : idle + 1;
+      idle = applyInRuns(finders[turn % finders.size()], turn < finders.size()) ? 0 : idle + 1;
     }
     if (!trial_.best().skeletal)
       offer(withShorterBuffers(job().test, trial_.run(), trial_.best().fault.trace));
@@ -111,21 +99,24 @@ class ModuleReducer {
     EditableModule edited = module_;
     for (const edits::Edit& edit : run) edit(edited);
     edited.tidy();
-    Words words = edited.words();
-    if (weightOf(edited, words) >= weightOf(module_, job().test.module) || !offer(std::move(words)))
-      return false;
+    if (edits::weightOf(edited) >= edits::weightOf(module_) || !offer(edited.words())) return false;
     module_ = std::move(edited);
     return true;
   }
 
-  // All at once, and then in ever shorter runs.
-  bool applyInRuns(const edits::Finder& find) {
+  // All at once, and then in ever shorter runs. Once most is gone, few runs of several succeed.
+  bool applyInRuns(const edits::Finder& find, bool isFirstRound) {
     constexpr std::size_t kShortening = 4;
+    constexpr std::size_t kFewEdits = 32;
+    const auto shorter = [&](std::size_t length) -> std::size_t {
+      if (length == 1) return 0;
+      return length <= kFewEdits && !isFirstRound ? 1
+                                                  : std::max<std::size_t>(length / kShortening, 1);
+    };
     const auto list = [&] { return find(edits::Survey(module_, trial_.run().constant)); };
     bool progress = false;
     edits::Edits found = list();
-    for (std::size_t length = found.size(); length > 0;
-         length = length == 1 ? 0 : std::max<std::size_t>(length / kShortening, 1)) {
+    for (std::size_t length = found.size(); length > 0; length = shorter(length)) {
       for (std::size_t start = 0; start < found.size() && !trial_.isOver();) {
         if (apply(std::span(found).subspan(start, std::min(length, found.size() - start)))) {
           progress = true;

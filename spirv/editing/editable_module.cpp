@@ -130,12 +130,14 @@ Words EditableModule::words() const {
   return module;
 }
 
+Id EditableModule::fresh() { return header_[kBoundWord]++; }
+
 Id EditableModule::declare(Statement wanted) {
   const auto same = std::ranges::find_if(globals, [&](const Statement& other) {
     return other.op == wanted.op && other.type == wanted.type && other.operands == wanted.operands;
   });
   if (same != globals.end()) return same->id;
-  wanted.id = header_[kBoundWord]++;
+  wanted.id = fresh();
   return globals.emplace_back(std::move(wanted)).id;
 }
 

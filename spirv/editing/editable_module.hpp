@@ -62,6 +62,8 @@ class EditableModule {
 
   [[nodiscard]] Words words() const;
 
+  [[nodiscard]] SpirvVersion version() const { return versionOf(header_); }
+  Id fresh();
   // Finds it among the globals, or adds it.
   Id declare(Statement wanted);
   // Of a Boolean or a number; any other type gets its null.

@@ -66,7 +66,6 @@ Edits dropDebugInformation(const Survey& survey);
 Edits dropHints(const Survey& survey);  // Decorations, masks, weights and initialisers.
 Edits dropUnused(const Survey& survey);
 Edits dropEffects(const Survey& survey);
-Edits dropStoresAlone(const Survey& survey);   // What they stored is kept.
 Edits dropRequirements(const Survey& survey);  // Capabilities, extensions and modes.
 
 // replacements.cpp
@@ -76,8 +75,15 @@ Finder valuesToConstants(Which which, bool specialisable);
 Finder valuesToOperands(std::size_t nth);
 // To the nth value of its type before it, or with `fromStart` the nth in its function.
 Finder valuesToEarlierOnes(std::size_t nth, bool fromStart);
+// One use at a time, of a value that has others.
+Edits usesToZero(const Survey& survey);
 // Constants, variables and functions, each to the nth other of its type.
 Finder declarationsToOthers(std::size_t nth);
+
+// stores.cpp
+Edits dropStoresAlone(const Survey& survey);  // What they stored is kept.
+Edits storeIndexes(const Survey& survey);     // In place of their values, and at index 0.
+Finder storesToVariable(spv::StorageClass storage);
 
 // signatures.cpp
 Edits dropParameters(const Survey& survey);

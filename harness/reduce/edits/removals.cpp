@@ -112,22 +112,6 @@ Edits dropEffects(const Survey& survey) {
   return found;
 }
 
-Edits dropStoresAlone(const Survey& survey) {
-  absl::flat_hash_map<Id, Place> definitions;
-  for (const Place& place : survey.code) definitions[survey.at(place).id] = place;
-  Edits found;
-  for (const Place& place : survey.code) {
-    const Statement& store = survey.at(place);
-    if (store.op != spv::OpStore || survey.isPinned(store) || !definitions.contains(store[1]))
-      continue;
-    found.emplace_back([place, value = definitions[store[1]]](EditableModule& module) {
-      place.in(module) = {};
-      value.in(module).isKept = true;
-    });
-  }
-  return found;
-}
-
 // The linked validator is never shown the mode for reconvergence, so it cannot ask for its
 // extension.
 Edits dropRequirements(const Survey& survey) {

@@ -90,6 +90,25 @@ Finder valuesToEarlierOnes(std::size_t nth, bool fromStart) {
   };
 }
 
+Edits usesToZero(const Survey& survey) {
+  Edits found;
+  for (const Place& place : survey.code) {
+    const Statement& user = survey.at(place);
+    for (std::size_t index = 0; index < user.operands.size() && !survey.isPinned(user); ++index) {
+      const Statement* const value = survey.definitionOf(user[index]);
+      if (user.operands[index].kind != Operand::Kind::Id || value == nullptr ||
+          value->isConstant() || survey.usesOf(value->id) < 2 ||
+          survey.opOf(value->type) != spv::OpTypeInt || value->op == spv::OpFunction)
+        continue;
+      found.emplace_back([=, type = value->type](EditableModule& module) {
+        const Id zero = module.constant(type, 0);
+        place.in(module).operands[index].word = zero;
+      });
+    }
+  }
+  return found;
+}
+
 Finder declarationsToOthers(std::size_t nth) {
   return [=](const Survey& survey) {
     std::map<Id, std::vector<const Statement*>> byType;
