@@ -24,7 +24,8 @@ class Corpus : public Subcommand {
         .flag("--valid", onlyValid_,
               "For import, merge and distil: pass over graphs that export would leave out")
         .texts("--target", targets_,
-               "For distil: keep only graphs whose exported test one of these passes; may repeat")
+               "For distil: keep only graphs whose exported test one of these passes. For "
+"replay: as in cfgsmith replay. May repeat")
         .text("--out", folder_, "For export: the folder")
         .text("--licence,--license", licence_, "For export: a file whose text heads each test")
         .number("--seed", seed_, 0, kAnyNumber, "Decides tests' features and paths (default: 0)")
@@ -38,13 +39,14 @@ class Corpus : public Subcommand {
   Exit run() override {
     if ((action_ == "export") == folder_.empty())
       throw InputError("corpus export needs --out, and the other actions take none");
-    if (action_ != "distil" && !targets_.empty()) throw InputError("--target is for corpus distil");
-    if (action_ != "export" && targets_.empty() &&
+    if (action_ != "distil" && action_ != "replay" && !targets_.empty())
+      throw InputError("--target is for corpus distil and corpus replay");
+    if (action_ != "export" && (action_ != "distil" || targets_.empty()) &&
         (features_ != "any" || version_ || !licence_.empty()))
       throw InputError(
           "--features, --spirv-version and --licence are for export, and distil --target");
     if (action_ == "export") return exportTests();
-    if (action_ == "replay") return replayFindings(inputs_.paths, limits_);
+    if (action_ == "replay") return replayFindings(inputs_.paths, targets_, limits_);
     return action_ == "distil" ? distilSeeds() : printSeeds();
   }
 

@@ -77,6 +77,9 @@ class Fuzz : public Subcommand {
         .text("--known", known_, "A known-issues file, whose groups do not fail the job")
         .text("--baseline", baseline_,
               "An earlier campaign's folder; only groups that it lacks are new")
+        .texts("--baseline-target", baselineTargets_,
+               "The baseline's build of a target, if that has moved or is a command. A new group "
+               "that it passes is a regression; may repeat")
         .text("--shard", shard_, "I/N: run only the I-th of N parts")
         .flag("--json", json_, "End by printing the summary as JSON");
     constraint_.declare(options);
@@ -124,6 +127,9 @@ class Fuzz : public Subcommand {
     campaign_.timeLimit = limits_.time();
     campaign_.workers = limits_.workerSetup();
     for (const std::string& name : targets_) campaign_.askedFor.push_back(normalisedTarget(name));
+    if (baseline_.empty() && !baselineTargets_.empty())
+      throw InputError("--baseline-target needs --baseline");
+    std::ranges::for_each(baselineTargets_, requireKnownFamily);
     const Exit status = corpus_.forEach([&](const Imported& imported) {
       campaign_.cases.corpus.push_back(withAllowedCallees(imported.seed().shader));
       return Exit::Success;
@@ -161,6 +167,7 @@ class Fuzz : public Subcommand {
     }
     campaign_.workers.scratchParent = store.folder();
     chooseTargets();
+    campaign_.baselineTargets = pairOldBuilds(baselineTargets_, campaign_.targets, campaign_.workers);
     campaign_.cases.seed = seed_.value_or(store.state.seed.value_or(std::random_device()()));
     say("Seed: {}", campaign_.cases.seed);
     campaign_.onProgress = std::bind_front(&ProgressLine::show, &progress);
@@ -217,6 +224,7 @@ class Fuzz : public Subcommand {
   int deviceLosses_ = kDefaultDeviceLosses;
   std::string known_;
   std::string baseline_;
+  std::vector<std::string> baselineTargets_;
   std::string shard_ = "0/1";
   bool json_ = false;
 };

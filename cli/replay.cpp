@@ -12,65 +12,109 @@
 namespace cfgsmith::cli {
 namespace {
 
+// A driver is the same kind of tool however it is reached.
+std::string kindOfTool(const std::string& target) {
+  return isRemote(target) ? "vulkan" : familyOf(target);
+}
+
+std::string wordsFor(const Replay& outcome) {
+  const auto* pass = outcome.verdict.as<Pass>();
+  const bool wasOnlyCompiled = pass != nullptr && pass->how == Pass::How::OnlyCompiled;
+  if (outcome.result == Replay::Result::Passes)
+    return wasOnlyCompiled ? "compiles without the fault" : "passes";
+  if (outcome.result == Replay::Result::NotRun) return "was not run";
+  return fmt::format(
+      "{} ({}){}",
+      outcome.result == Replay::Result::StillFails ? "still fails" : "fails in another way",
+      nameOf(outcome.verdict.fault()->kind),
+      outcome.isOfRecipe ? ", as the test that it was reduced from," : "");
+}
+
 class ReplayFindings : public Subcommand {
  public:
   ReplayFindings() = default;
-  ReplayFindings(std::vector<std::string> folders, const LimitOptions& limits)
-      : folders_(std::move(folders)), limits_(limits) {}
+  ReplayFindings(std::vector<std::string> folders, std::vector<std::string> targets,
+                 const LimitOptions& limits)
+      : folders_(std::move(folders)), overrides_(std::move(targets)), limits_(limits) {}
 
   void declare(Options& options) override {
     options.texts("folders", folders_, "Findings' folders, or folders of them")
         .required()
         .texts("--target", overrides_,
-               "Use this in place of a finding's own target of the same kind; may repeat. A "
-               "command: or remote: runs only if it is named here");
+               "Run on each of these in place of a finding's own target; among several findings, "
+               "only those of its kind of tool. A command: or remote: runs only if it is named");
     limits_.declare(options);
   }
 
   Exit run() override {
     std::ranges::for_each(overrides_, requireKnownFamily);
     Oracle oracle(limits_.workerSetup(), {}, limits_.time());
-    std::set<Exit> statuses;
     for (const std::string& root : folders_) {
       for (const std::filesystem::path& folder : findingFolders(root)) {
         try {
-          statuses.insert(replayOne(oracle, folder));
+          replayOne(oracle, folder);
         } catch (const InputError& error) {
           say("cfgsmith: {}", error.what());
-          statuses.insert(Exit::BadInput);
+          statuses_.insert(Exit::BadInput);
         }
       }
     }
+    for (const std::string& name : overrides_) {
+      if (!opened_.contains(name)) say("{} was not run, as no finding is of its kind.", name);
+    }
     for (const Exit status : {Exit::BadInput, Exit::Negative, Exit::CannotTell}) {
-      if (statuses.contains(status)) return status;
+      if (statuses_.contains(status)) return status;
     }
     return Exit::Success;
   }
 
  private:
-  // The override nearest to its own target; a lone finding takes any.
-  [[nodiscard]] std::optional<std::string> targetNameFor(const Finding& finding, bool alone) const {
-    if (std::ranges::count(overrides_, finding.target) > 0) return finding.target;
-    const auto sameFamily = std::ranges::find(overrides_, familyOf(finding.target), familyOf);
-    if (sameFamily != overrides_.end()) return *sameFamily;
-    if (alone && !overrides_.empty()) return overrides_[0];
-    return isShellCommand(finding.target) ? std::nullopt : std::optional(finding.target);
+  const std::vector<TargetInfo>& devicesOf(const std::string& name) {
+    if (!opened_.contains(name)) opened_.emplace(name, openTargets({name}, limits_.workerSetup()));
+    return opened_.at(name);
   }
 
-  Exit replayOne(Oracle& oracle, const std::filesystem::path& folder) {
-    using enum Replay::Result;
+  // Those that were named, of which a lone finding takes any kind. Otherwise its own.
+  std::vector<const TargetInfo*> targetsFor(const Finding& finding, bool alone) {
+    std::vector<const TargetInfo*> targets;
+    for (const std::string& name : overrides_) {
+      if (!alone && kindOfTool(name) != kindOfTool(finding.target)) continue;
+      for (const TargetInfo& device : devicesOf(name)) {
+        if (!std::ranges::contains(targets, device.name, &TargetInfo::name))
+          targets.push_back(&device);
+      }
+    }
+    if (!targets.empty() || isShellCommand(finding.target)) return targets;
+    // The devices may come in another order than they did.
+    const std::vector<TargetInfo>& devices = devicesOf(finding.target);
+    const auto own = std::ranges::find(devices, finding.targetId().product,
+                                       [](const TargetInfo& device) { return device.id().product; });
+    return {own == devices.end() ? &devices.front() : &*own};
+  }
+
+  void replayOne(Oracle& oracle, const std::filesystem::path& folder) {
     const Finding finding = Finding::load(folder);
-    const auto name =
-        targetNameFor(finding, folders_.size() == 1 && equivalent(folder, folders_[0]));
-    if (!name) {
+    const std::vector<const TargetInfo*> targets =
+        targetsFor(finding, folders_.size() == 1 && equivalent(folder, folders_[0]));
+    if (targets.empty()) {
       report(
           fmt::format("{}: was not run, as its target is a shell command. If you trust it:\n  {}\n",
                       folder.string(), commandToReplay(folder, finding.target)));
-      return Exit::CannotTell;
     }
-    if (!opened_.contains(*name))
-      opened_[*name] = openTargets({*name}, limits_.workerSetup()).front();
-    const TargetInfo& target = opened_[*name];
+    bool wasTaken = false;
+    for (const TargetInfo* target : targets) {
+      const Exit status = replayOn(oracle, *target, finding, folder);
+      // One that takes another kind of module has no say.
+      if (!target->health->isRetired() && target->isValidator() != finding.skeletal) continue;
+      statuses_.insert(status);
+      wasTaken = true;
+    }
+    if (!wasTaken) statuses_.insert(Exit::CannotTell);
+  }
+
+  static Exit replayOn(Oracle& oracle, const TargetInfo& target, const Finding& finding,
+                       const std::filesystem::path& folder) {
+    using enum Replay::Result;
     Replay outcome = replay(oracle, target, finding);
     // A build that fails everything says nothing of this bug.
     if (outcome.result == StillFails && finding.graph().size() > 1) checkHealth(oracle, target);
@@ -80,14 +124,7 @@ class ReplayFindings : public Subcommand {
       outcome.result = NotRun;
       detail = firstLine(target.health->reason());
     }
-    const std::string verdict =
-        outcome.result == Passes ? "passes"
-        : outcome.result == NotRun
-            ? "was not run"
-            : fmt::format("{} ({})",
-                          outcome.result == StillFails ? "still fails" : "fails in another way",
-                          nameOf(fault->kind));
-    report(fmt::format("{}: {} on {} ({})\n{}", folder.string(), verdict, target.name,
+    report(fmt::format("{}: {} on {} ({})\n{}", folder.string(), wordsFor(outcome), target.name,
                        target.description.version, detail.empty() ? "" : "  " + detail + "\n"));
     return outcome.result == Passes       ? Exit::Success
            : outcome.result == StillFails ? Exit::Negative
@@ -102,13 +139,15 @@ class ReplayFindings : public Subcommand {
   std::vector<std::string> folders_;
   std::vector<std::string> overrides_;
   LimitOptions limits_;
-  std::map<std::string, TargetInfo> opened_;
+  std::map<std::string, std::vector<TargetInfo>> opened_;
+  std::set<Exit> statuses_;
 };
 
 }  // namespace
 
-Exit replayFindings(const std::vector<std::string>& folders, const LimitOptions& limits) {
-  return ReplayFindings(folders, limits).run();
+Exit replayFindings(const std::vector<std::string>& folders, const std::vector<std::string>& targets,
+                    const LimitOptions& limits) {
+  return ReplayFindings(folders, targets, limits).run();
 }
 
 SubcommandEntry replayCommand() {

@@ -20,7 +20,7 @@ SubcommandEntry mergeCommand();
 SubcommandEntry corpusCommand();
 SubcommandEntry workerCommand();
 
-// What `replay` does with no --target.
-Exit replayFindings(const std::vector<std::string>& folders, const LimitOptions& limits);
+// What `replay` does.
+Exit replayFindings(const std::vector<std::string>& folders, const std::vector<std::string>& targets, const LimitOptions& limits);
 
 }  // namespace cfgsmith::cli

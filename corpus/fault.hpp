@@ -35,6 +35,7 @@ struct Fault {
   std::string message;
   Words trace;  // A wrong result.
   Circumstance circumstance = Circumstance::None;
+  bool whileCompiling = false;  // It is known to have struck before the test was run.
 
   // Whether they have one symptom. That alone does not make them one bug.
   [[nodiscard]] bool resembles(const Fault& other) const {

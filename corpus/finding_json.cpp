@@ -124,6 +124,7 @@ nlohmann::json recordOf(const Finding& finding) {
   nlohmann::json record = finding;
   record["format"] = Finding::kFormat;
   record["fault"]["circumstance"] = finding.fault.circumstance;
+  record["fault"]["whileCompiling"] = finding.fault.whileCompiling;
   if (finding.job.test.longestPath > 0) record["longestPath"] = finding.job.test.longestPath;
   record["marks"] = finding.trigger.needed.names();
   record["present"] = finding.trigger.present.names();
@@ -166,6 +167,7 @@ Finding findingFrom(const nlohmann::json& record, std::string_view module) {
   finding.job.test.longestPath = record.value("longestPath", 0U);
   requireConsistent(finding.job, finding.skeletal);
   finding.fault.circumstance = record["fault"].value("circumstance", Fault::Circumstance::None);
+  finding.fault.whileCompiling = record["fault"].value("whileCompiling", false);
   finding.trigger.needed = CaseTags::named(record.at("marks"));
   finding.trigger.present = CaseTags::named(record.value("present", record["marks"]));
   finding.trigger.extent = record.value("extent", Trigger::Extent::Unmeasured);

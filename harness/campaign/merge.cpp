@@ -3,6 +3,7 @@
 #include "harness/report/conclusion.hpp"
 #include "harness/triage/controls.hpp"
 #include "harness/triage/grouping.hpp"
+#include "harness/triage/links.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 
@@ -186,6 +187,7 @@ void mergeShards(Store& store, const std::vector<std::string>& folders) {
         .groups = std::move(state.groups), .phase = state.phase, .lastSuspect = state.lastSuspect};
   }
   for (const Shard& shard : shards) absorb(store, shard);
+  saveLinks(store);
   // A group that no shard has any more stays as it was.
   for (Group& group : state.groups) {
     if (group.count == 0) group.count = countsBefore[group.folder];

@@ -6,6 +6,7 @@
 #include "harness/campaign/scheduler.hpp"
 #include "harness/oracle/oracle.hpp"
 #include "harness/triage/known_issues.hpp"
+#include "harness/triage/old_builds.hpp"
 
 namespace cfgsmith {
 
@@ -21,6 +22,7 @@ struct CampaignOptions {
   Seconds timeLimit = kDefaultTimeLimit;     // For one ordinary job.
   KnownIssues knownIssues;
   const Store* baseline = nullptr;
+  OldBuilds baselineTargets;  // Those that the user named.
 
   // Called with the totals so far and the number of groups.
   std::function<void(const Sample&, std::size_t)> onProgress = [](const Sample&, std::size_t) {};

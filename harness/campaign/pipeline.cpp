@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "harness/filing/finish.hpp"
+#include "harness/campaign/comparison.hpp"
 
 namespace cfgsmith {
 namespace {
@@ -51,6 +51,7 @@ void Pipeline::run() {
     if (!concludeFinishings() && !concludeOne()) oracles_.awaitNews(kLongestSilence);
     keepBooks();
   }
+  compareGroups(store_, oracles_, options_);
 }
 
 bool Pipeline::isAnyTargetInService() const {
@@ -108,13 +109,10 @@ void Pipeline::openFinishings() {
     std::optional<Finisher::Task> next = finisher_.next();
     mayFinish_ = next.has_value();
     if (!next) return;
-    if (!atHand_) atHand_ = options_.targets;
     Finishing& finishing = finishings_.emplace_back(std::move(*next));
     oracles_.post(OraclePool::Urgency::Search, [this, &finishing](Oracle& oracle) {
       const Clock::time_point start = Clock::now();
-      Finisher::Task& task = finishing.task;
-      if (!deadlines_.reduction.passed())
-        task.finding = finish(oracle, *task.target, *atHand_, task.finding, deadlines_.reduction);
+      finisher_.perform(oracle, finishing.task, deadlines_.reduction);
       finishing.taken = Clock::now() - start;
       finishing.isDone = true;
       oracles_.announce();

@@ -84,7 +84,6 @@ class Pipeline {
   KeepBooks keepBooks_;
   Triage triage_;
   Finisher finisher_;
-  std::optional<std::vector<TargetInfo>> atHand_;  // Made when the first finding is finished.
   std::vector<PackSizer> packs_;                   // By target.
 
   std::list<Step> steps_;

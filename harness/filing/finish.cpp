@@ -1,14 +1,16 @@
 #include "harness/filing/finish.hpp"
 
 #include "harness/filing/evidence.hpp"
+#include "harness/filing/sightings.hpp"
 #include "harness/reduce/module_reducer.hpp"
 
 namespace cfgsmith {
 
-Finding finish(Oracle& oracle, const TargetInfo& target, const std::vector<TargetInfo>&,
+Finding finish(Oracle& oracle, const TargetInfo& target, const std::vector<TargetInfo>& atHand,
                Finding finding, const Deadline& deadline) {
   finding = reduceModule(oracle, target, std::move(finding), deadline);
   finding.evidence = gatherEvidence(oracle, target, finding, deadline);
+  finding = compared(oracle, atHand, std::move(finding), deadline);
   finding.finished = !deadline.passed();
   return finding;
 }

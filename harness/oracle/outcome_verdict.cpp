@@ -20,6 +20,8 @@ Fault faultOf(const Outcome& outcome, const std::string& message) {
               : status == Rejected  ? FaultKind::RejectsValid
                                     : FaultKind::Crash,
               printable(outcome.signature), false, message};
+  fault.whileCompiling =
+      outcome.stage.actor == Stage::Actor::Compiler && !outcome.stage.activity.empty();
   if (status == Killed) fault.circumstance = Fault::Circumstance::Killed;
   if (status == OutOfMemory) fault.circumstance = Fault::Circumstance::OutOfMemory;
   if (status == DeviceLost) fault.circumstance = Fault::Circumstance::DeviceLost;

@@ -16,6 +16,18 @@ bool failsTheSameWay(const Fault& before, const Fault& now) {
   return before.kind == now.kind && signatures[0] == signatures[1];
 }
 
+// Whether a target that only compiles the test would show the fault.
+bool showsInCompiling(const Finding& finding) {
+  const Fault& fault = finding.fault;
+  if (fault.kind != FaultKind::Crash && fault.kind != FaultKind::Hang) return true;
+  const std::string family = familyOf(finding.target);
+  const bool runsTests = family == "vulkan" || family == "amber" || isRemote(finding.target) ||
+                         (isCommand(finding.target) && finding.target.contains("{amber}"));
+  // Findings of format 1 tell the stage only in words, if at all.
+  return !runsTests || finding.job.test.invocations == 0 || fault.whileCompiling ||
+         (fault.signature + fault.message).contains("while compiling");
+}
+
 Replay replayCase(Oracle& oracle, const TargetInfo& target, const Finding& finding,
                   PreparedCase prepared) {
   using enum Replay::Result;
@@ -31,14 +43,23 @@ Replay replayCase(Oracle& oracle, const TargetInfo& target, const Finding& findi
     if (auto* fault = std::get_if<Fault>(&verdict)) {
       if (!fault->trace.empty() && fault->trace == finding.fault.trace)
         fault->message = finding.fault.message;
-      return {failsTheSameWay(finding.fault, *fault) ? StillFails : FailsOtherwise, verdict};
     }
-    if (!verdict.rulesOut(finding.fault.kind)) return {NotRun, verdict};
+    if (const Replay::Result result = resultOf(finding, verdict); result != Passes)
+      return {result, verdict};
   }
   return {Passes, verdict};
 }
 
 }  // namespace
+
+Replay::Result resultOf(const Finding& finding, const Verdict& verdict) {
+  using enum Replay::Result;
+  if (const Fault* fault = verdict.fault())
+    return failsTheSameWay(finding.fault, *fault) ? StillFails : FailsOtherwise;
+  if (!verdict.rulesOut(finding.fault.kind)) return NotRun;
+  return verdict.as<Pass>()->how != Pass::How::OnlyCompiled || showsInCompiling(finding) ? Passes
+                                                                                          : NotRun;
+}
 
 bool isReducedBeyondRecipe(const Finding& finding) {
   return finding.isGenerated && !finding.skeletal &&

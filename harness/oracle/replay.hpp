@@ -12,6 +12,9 @@ struct Replay {
   bool isOfRecipe = false;  // That run was not of the stored test, but of the one it came from.
 };
 
+// What one run of its test says of a finding.
+Replay::Result resultOf(const Finding& finding, const Verdict& verdict);
+
 // Whether it has a recipe, whose test is no longer the stored one.
 bool isReducedBeyondRecipe(const Finding& finding);
 

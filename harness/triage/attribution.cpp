@@ -44,13 +44,8 @@ const Group* likeliest(const std::vector<Group>& groups, const Suspect& suspect,
   return flaky && suspect.steady ? nullptr : best;
 }
 
-struct Variant {
-  Case source;
-  CaseTags tags;
-};
+}  // namespace
 
-// Cases that have none of the triggers. Another bug may share any one ingredient with a known one,
-// so each is taken out in turn, and every variant stays that keeps something that the others lose.
 std::vector<Variant> counterfactuals(const Finding& failure, std::vector<CaseTags> triggers,
                                      const Deadline& deadline) {
   constexpr std::size_t kMostVariants = 4;
@@ -95,8 +90,6 @@ std::vector<Variant> counterfactuals(const Finding& failure, std::vector<CaseTag
   std::erase_if(variants, [&](const Variant& v) { return triggerIn(v) != triggers.end(); });
   return variants;
 }
-
-}  // namespace
 
 std::vector<CaseTags> knownTriggers(const std::vector<Group>& groups, const Suspect& suspect) {
   std::vector<CaseTags> triggers;

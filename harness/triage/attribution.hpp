@@ -7,6 +7,16 @@
 
 namespace cfgsmith {
 
+struct Variant {
+  Case source;
+  CaseTags tags;
+};
+
+// Cases that have none of the triggers. Another bug may share any one ingredient with a known one,
+// so each is taken out in turn, and every variant stays that keeps something that the others lose.
+std::vector<Variant> counterfactuals(const Finding& failure, std::vector<CaseTags> triggers,
+                                     const Deadline& deadline);
+
 // Of the steady bugs that could explain it.
 std::vector<CaseTags> knownTriggers(const std::vector<Group>& groups, const Suspect& suspect);
 

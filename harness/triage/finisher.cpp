@@ -1,5 +1,7 @@
 #include "harness/triage/finisher.hpp"
 
+#include "harness/filing/finish.hpp"
+#include "harness/filing/sightings.hpp"
 #include "harness/triage/grouping.hpp"
 
 namespace cfgsmith {
@@ -15,11 +17,20 @@ std::optional<Finisher::Task> Finisher::next() {
       const TargetInfo* const target = targetInService(targets_, group.target);
       if (target == nullptr) continue;
       seen_.insert(group.folder);
-      if (auto finding = findingOf(store_, group); finding && !finding->finished)
+      std::optional<Finding> finding = findingOf(store_, group);
+      if (finding && !(finding->finished && hasBeenCompared(*finding, targets_)))
         return Task{group.folder, target, std::move(*finding)};
     }
   }
   return std::nullopt;
+}
+
+void Finisher::perform(Oracle& oracle, Task& task, const Deadline& deadline) const {
+  if (deadline.passed()) return;
+  // Another target may have come, or changed, since it was finished.
+  task.finding = task.finding.finished
+                     ? compared(oracle, targets_, std::move(task.finding), deadline)
+                     : finish(oracle, *task.target, targets_, std::move(task.finding), deadline);
 }
 
 void Finisher::conclude(Task task) {

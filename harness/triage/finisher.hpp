@@ -3,7 +3,7 @@
 #include <set>
 
 #include "corpus/store.hpp"
-#include "harness/execution/discovery.hpp"
+#include "harness/oracle/oracle.hpp"
 
 namespace cfgsmith {
 
@@ -22,6 +22,8 @@ class Finisher {
 
   // New groups come first. None comes twice, even if it could not be finished.
   std::optional<Task> next();
+  // Any thread may do this.
+  void perform(Oracle& oracle, Task& task, const Deadline& deadline) const;
   void conclude(Task task);
 
  private:

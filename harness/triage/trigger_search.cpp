@@ -37,7 +37,7 @@ const CaseTags& constructs() {
 }
 
 // What the failure of a copy says about the tags that it lacks.
-enum class Evidence : std::uint8_t {
+enum class Support : std::uint8_t {
   None,
   Joint,  // They go once the failing copies have no gain in common.
   Sure,
@@ -57,7 +57,7 @@ class TriggerFinder {
 
   Trigger run() {
     dropTags(
-        [&](const NearCopy& copy) { return isRespelled(copy) ? Evidence::Sure : Evidence::None; });
+        [&](const NearCopy& copy) { return isRespelled(copy) ? Support::Sure : Support::None; });
     dropTagsWhileTheRestSuffices();
     dropTraitsIfFeaturesSuffice();
     if (!hasPassedWith(needed_) && nearlyAllFail(needed_, kAll))
@@ -65,9 +65,9 @@ class TriggerFinder {
     // No set of tags describes this bug. A telling symptom is then better evidence than they are;
     // without one, several unrelated ways round a tag are likelier one bug than several.
     dropTags([&](const NearCopy& copy) {
-      if (!search_.vagueSymptom) return Evidence::Sure;
+      if (!search_.vagueSymptom) return Support::Sure;
       const bool keepsCore = needed_.meets(copy.tags) && !losesAFeature(copy);
-      return keepsCore ? Evidence::Joint : Evidence::None;
+      return keepsCore ? Support::Joint : Support::None;
     });
     dropTagsIfSizeSuffices();
     // An optimiser's signature names the guilty pass, which other steps run as well.
@@ -140,15 +140,15 @@ class TriggerFinder {
         const CaseTags gained = copy.tags - present_;
         // It would pass for lack of a tag that has proved to be needed.
         if (tag.within(copy.tags) || !kept.within(copy.tags)) continue;
-        const Evidence evidence = hasAnotherTrigger(copy) ? Evidence::None : weigh(copy);
-        if (evidence == Evidence::None || (commonGain && commonGain->within(gained))) continue;
+        const Support support = hasAnotherTrigger(copy) ? Support::None : weigh(copy);
+        if (support == Support::None || (commonGain && commonGain->within(gained))) continue;
         if (++tries > kCopiesPerTag) break;
         if (!fails(index) || !isInnocent(gained)) continue;
         commonGain = commonGain.value_or(gained) & gained;
         keptByAny = keptByAny | copy.tags;
         tries = 0;
-        if (evidence == Evidence::Sure || commonGain->empty())
-          needed_ = needed_ & (evidence == Evidence::Sure ? copy.tags : keptByAny);
+        if (support == Support::Sure || commonGain->empty())
+          needed_ = needed_ & (support == Support::Sure ? copy.tags : keptByAny);
       }
       kept = kept | (tag & needed_);
     }
