@@ -35,8 +35,9 @@ bool mayUnderlie(const LiveFinding& wide, const LiveFinding& narrow) {
 }
 
 // What a finding's case does, with `trigger` taken out in each way that keeps `kept`.
-std::set<Reaction> reactionsWithout(Oracle& oracle, const LiveFinding& live, const CaseTags& trigger,
-                                    const CaseTags& kept, const Fault& symptom) {
+std::set<Reaction> reactionsWithout(Oracle& oracle, const LiveFinding& live,
+                                    const CaseTags& trigger, const CaseTags& kept,
+                                    const Fault& symptom) {
   Experiment experiment(oracle, *live.target, symptom,
                         oracle.patienceFor(*live.target, kFirstLookPatience));
   std::set<Reaction> reactions;
@@ -65,15 +66,22 @@ bool underlies(Oracle& oracle, const LiveFinding& wide, const LiveFinding& narro
 bool mayStandIn(const LiveFinding& guest, const LiveFinding& host) {
   using enum Sighting::Result;
   const Sighting* const seen = sightingOn(guest.finding, *host.target);
-  return seen != nullptr && (seen->result == StillFails || seen->result == FailsOtherwise) &&
-         (!host.finding.fault.vague ||
-          CaseTags(host.finding.trigger.needed.traits()).within(guest.finding.trigger.present));
+  if (seen == nullptr || seen->result == NotRun) return false;
+  return host.finding.fault.vague
+             ? CaseTags(host.finding.trigger.needed.traits()).within(guest.finding.trigger.present)
+             : seen->result != Passes;
 }
 
 // On two targets: the guest's test fails on the host's in the host's way.
 bool standsIn(Oracle& oracle, const LiveFinding& guest, const LiveFinding& host) {
-  const Verdict verdict = glance(oracle, *host.target, guest.finding, host.finding.job.passes);
-  return resultOf(host.finding, verdict) == Replay::Result::StillFails;
+  const auto fails = [&](const Finding& finding) {
+    const Verdict verdict = glance(oracle, *host.target, finding, host.finding.job.passes);
+    return resultOf(host.finding, verdict) == Replay::Result::StillFails;
+  };
+  if (fails(guest.finding)) return true;
+  // Reduction keeps only what its own target needs to show the bug.
+  return isReducedBeyondRecipe(guest.finding) &&
+         fails(PreparedCase(guest.finding.source).findingOn(*guest.target, guest.finding.fault));
 }
 
 }  // namespace
