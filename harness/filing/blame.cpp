@@ -50,12 +50,15 @@ std::string blameOnOptimiser(const Oracle& oracle, const Finding& finding,
     if (!isOptimiser(optimiser->name) || fault == nullptr) continue;
     const std::optional<std::string_view> tie = tieToOptimiser(finding, *fault);
     if (!tie) continue;
-    const auto pass =
-        findGuiltyPass(oracle, *optimiser, {finding.job.test, {"-O"}}, fault->kind, deadline);
-    return std::format("This seems to be spirv-opt's bug{}: `spirv-opt {}` ({}) {} this test, and {}.",
+    const Job job{
+        replay.isOfRecipe ? PreparedCase(finding.source).testJob().test : finding.job.test, {"-O"}};
+    const auto pass = findGuiltyPass(oracle, *optimiser, job, fault->kind, deadline);
+    return std::format("This seems to be spirv-opt's bug{}: `spirv-opt {}` ({}) {} {}, and {}.",
                        pass ? ", in the pass " + pass->name : "",
                        pass && pass->failsAloneOnTest ? pass->flag : "-O",
-                       optimiser->description.version, deedOf(fault->kind), *tie);
+                       optimiser->description.version, deedOf(fault->kind),
+                       replay.isOfRecipe ? "the test that this one was reduced from" : "this test",
+                       *tie);
   }
   return {};
 }
@@ -79,8 +82,8 @@ std::string doubtOfTest(const Finding& finding, std::span<const Opinion> opinion
 
 }  // namespace
 
-std::string blameFor(const Oracle& oracle, const Finding& finding, std::span<const Opinion> opinions,
-                     const Deadline& deadline) {
+std::string blameFor(const Oracle& oracle, const Finding& finding,
+                     std::span<const Opinion> opinions, const Deadline& deadline) {
   const std::string blame =
       isOptimiser(finding.target) ? "" : blameOnOptimiser(oracle, finding, opinions, deadline);
   return blame.empty() ? doubtOfTest(finding, opinions) : blame;

@@ -11,7 +11,7 @@ Finding finish(Oracle& oracle, const TargetInfo& target, const std::vector<Targe
   finding = reduceModule(oracle, target, std::move(finding), deadline);
   finding.evidence = gatherEvidence(oracle, target, finding, deadline);
   finding = compared(oracle, atHand, std::move(finding), deadline);
-  finding.finished = !deadline.passed();
+  finding.finished = !deadline.passed() && !target.health->isRetired();
   return finding;
 }
 

@@ -10,14 +10,17 @@ bool isToBeTriedOn(const Finding& finding, const TargetInfo& target) {
          target.isValidator() == finding.skeletal;
 }
 
-Replay glimpse(Oracle& oracle, const TargetInfo& target, const Finding& finding,
-               const std::vector<std::string>& passes) {
-  if (auto risk = riskOf(finding, target)) return {Replay::Result::NotRun, Skip{std::move(*risk)}};
-  const Verdict verdict = glance(oracle, target, finding, passes);
-  const Replay::Result result = resultOf(finding, verdict);
-  if (result == Replay::Result::Passes && finding.flaky)
-    return {Replay::Result::NotRun, Inconclusive{"one pass says little of a flaky fault"}};
-  return {result, verdict};
+Verdict glance(Oracle& oracle, TargetInfo target, Finding guest, std::vector<std::string> passes) {
+  if (passes.empty()) passes = {"-O"};
+  if (!target.description.capabilities.takesPasses) passes.clear();
+  guest.job.passes = std::move(passes);
+  // Another's test must not retire a target, unless it resets a real device.
+  if (!target.description.hardware && !isRemote(target.name))
+    target.health = std::make_shared<Health>();
+  PreparedCase prepared(guest);
+  return oracle.look(
+      target, prepared,
+      guest.fault.kind == FaultKind::Hang ? oracle.patienceFor(target, kFirstLookPatience) : 1);
 }
 
 }  // namespace
@@ -29,25 +32,29 @@ std::optional<std::string> riskOf(const Finding& finding, const TargetInfo& targ
   return "it might hang or lose the device";
 }
 
-Verdict glance(Oracle& oracle, const TargetInfo& target, const Finding& finding,
-               const std::vector<std::string>& passes) {
-  Finding guest = finding;
-  guest.job.passes.clear();
-  if (target.description.capabilities.takesPasses) guest.job.passes = passes;
-  // Another's test must not retire a target, unless it resets a real device.
-  TargetInfo host = target;
-  if (!host.description.hardware && !isRemote(host.name)) host.health = std::make_shared<Health>();
-  PreparedCase prepared(guest);
-  return oracle.look(
-      host, prepared,
-      finding.fault.kind == FaultKind::Hang ? oracle.patienceFor(host, kFirstLookPatience) : 1);
+Replay glimpse(Oracle& oracle, const TargetInfo& target, const Finding& guest,
+               const Finding& sought) {
+  using enum Replay::Result;
+  if (auto risk = riskOf(guest, target)) return {NotRun, Skip{std::move(*risk)}};
+  const Verdict verdict = glance(oracle, target, guest, sought.job.passes);
+  const Replay::Result result = resultOf(sought, verdict);
+  if ((result == Passes || result == FailsOtherwise) && isReducedBeyondRecipe(guest)) {
+    Finding unreduced = guest;
+    unreduced.job = PreparedCase(guest.source).testJob();
+    const Verdict second = glance(oracle, target, std::move(unreduced), sought.job.passes);
+    if (resultOf(sought, second) == StillFails) return {StillFails, second, true};
+  }
+  if (result == Passes && guest.flaky)
+    return {NotRun, Inconclusive{"one pass says little of a flaky fault"}};
+  return {result, verdict};
 }
 
 Sighting sightingOf(const TargetInfo& target, const Replay& replay) {
   const Fault* const fault = replay.verdict.fault();
   const bool isUnsure = fault != nullptr && fault->circumstance == Fault::Circumstance::ShortWait;
   return {target.name, target.description.version, replay.result,
-          replay.verdict.summary() + (isUnsure ? " (after a short wait)" : "")};
+          replay.verdict.summary() + (isUnsure ? " (after a short wait)" : "") +
+              (replay.isOfRecipe ? " (only before its instructions were reduced)" : "")};
 }
 
 const Sighting* sightingOn(const Finding& finding, const TargetInfo& target) {
@@ -70,12 +77,9 @@ Finding compared(Oracle& oracle, const std::vector<TargetInfo>& atHand, Finding 
   if (!finding.skeletal && !isOptimiser(finding.target) && !deadline.passed() &&
       std::ranges::none_of(others, isOptimiser, &TargetInfo::name))
     others.append_range(tryTarget("spirv-opt", oracle.setup(), deadline));
-  // A driver that has spirv-opt in it runs its performance passes.
-  const std::vector<std::string> passes =
-      finding.job.passes.empty() ? std::vector<std::string>{"-O"} : finding.job.passes;
   std::vector<Opinion> opinions;
   for (const TargetInfo& other : others) {
-    if (!deadline.passed()) opinions.push_back({&other, glimpse(oracle, other, finding, passes)});
+    if (!deadline.passed()) opinions.push_back({&other, glimpse(oracle, other, finding, finding)});
   }
   std::string blame = blameFor(oracle, finding, opinions, deadline);
   if (deadline.passed()) return finding;

@@ -8,9 +8,11 @@ namespace cfgsmith {
 // Why the target is better not given the test, if it is.
 std::optional<std::string> riskOf(const Finding& finding, const TargetInfo& target);
 
-// One run with a short wait. An optimiser runs these passes.
-Verdict glance(Oracle& oracle, const TargetInfo& target, const Finding& finding,
-               const std::vector<std::string>& passes);
+// Whether the guest's test fails as `sought` does, by one run with a short wait. Reduction keeps
+// only what one target needs to show a bug, so the test that it was reduced from gets a run too.
+// An optimiser runs the passes of `sought`, or else -O, as a driver that has it inside would.
+Replay glimpse(Oracle& oracle, const TargetInfo& target, const Finding& guest,
+               const Finding& sought);
 
 Sighting sightingOf(const TargetInfo& target, const Replay& replay);
 // Null if the finding has not been tried on this version of the target.

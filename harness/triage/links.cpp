@@ -74,14 +74,8 @@ bool mayStandIn(const LiveFinding& guest, const LiveFinding& host) {
 
 // On two targets: the guest's test fails on the host's in the host's way.
 bool standsIn(Oracle& oracle, const LiveFinding& guest, const LiveFinding& host) {
-  const auto fails = [&](const Finding& finding) {
-    const Verdict verdict = glance(oracle, *host.target, finding, host.finding.job.passes);
-    return resultOf(host.finding, verdict) == Replay::Result::StillFails;
-  };
-  if (fails(guest.finding)) return true;
-  // Reduction keeps only what its own target needs to show the bug.
-  return isReducedBeyondRecipe(guest.finding) &&
-         fails(PreparedCase(guest.finding.source).findingOn(*guest.target, guest.finding.fault));
+  return glimpse(oracle, *host.target, guest.finding, host.finding).result ==
+         Replay::Result::StillFails;
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 #include "corpus/finding.hpp"
 #include "harness/filing/blame.hpp"
 #include "harness/filing/sightings.hpp"
-#include "tests/helpers.hpp"
+#include "tests/runner/fake_gpu.hpp"
 
 namespace cfgsmith::test {
 
@@ -269,6 +269,16 @@ TEST_CASE("Finishing: replay runs every target, and gives one status", "[nights]
   const CommandResult ofMany = shell(folder, "cfgsmith replay o" + passes + missing);
   CHECK((ofMany.status == 0 && contains(ofMany.err, "no finding is of its kind")));
   CHECK_FALSE(contains(ofMany.out, "passes"));
+}
+
+TEST_CASE("Finishing: replay runs every device of a driver", "[nights][driver]") {
+  const ScratchFolder folder;
+  const std::string replay =
+      withFakeGpu(folder, "") + "VK_ICD_FILENAMES=fake.json:" + lavapipeManifest() +
+      " cfgsmith replay " + sourcePath("corpus/regressions/lavapipe-early-join").string();
+  const std::string all = shell(folder, replay + " --target vulkan").out;
+  CHECK((contains(all, " on vulkan (") && contains(all, " on vulkan#1 (")));
+  CHECK_FALSE(contains(shell(folder, replay + " --target vulkan#1").out, " on vulkan ("));
 }
 
 TEST_CASE("Finishing: compiling rules out only what compiling showed", "[nights]") {
