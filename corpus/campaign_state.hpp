@@ -6,6 +6,7 @@
 #include <map>
 
 #include "corpus/finding.hpp"
+#include "corpus/logbook.hpp"
 
 namespace cfgsmith {
 
@@ -120,6 +121,7 @@ struct CampaignState {
   absl::flat_hash_map<std::uint32_t, std::uint32_t> traitSets;  // How often each was tried.
   Sample totals;
   std::vector<Sample> timeline;
+  Logbook logbook;
 
   std::uint64_t addSuspect(Suspect suspect);
   // Appends to the timeline, thinning it to a bounded length.

@@ -138,6 +138,7 @@ class Database::Tables {
       state.traitSets[row.number<std::uint32_t>("traits")] = row.number<std::uint32_t>("count");
     });
     writtenTraitSets_ = state.traitSets;
+    state.logbook = readLogbook();
     return state;
   }
 
@@ -148,6 +149,7 @@ class Database::Tables {
     for (const Group& group : state.groups) writeGroup(group);
     writeSuspects(state.suspects);
     writeControls(state.controls);
+    writeLogbook(state.logbook);
     for (const auto& [name, record] : state.targets)
       insert("versions", name, record.version, record.build, int{record.asked});
     for (const Problem& problem : state.problems) insert("problems", problem.subject, problem.text);
@@ -169,6 +171,45 @@ class Database::Tables {
 
  private:
   static constexpr int kBusyMilliseconds = 30'000;
+
+  Logbook readLogbook() {
+    Logbook logbook;
+    select("sittings", [&](const Row& row) {
+      logbook.sittings.push_back(
+          {std::chrono::sys_seconds(row.number<std::chrono::seconds>("began")),
+           row.text("versions"),
+           row.number("graphs"),
+           {row.real("searching"), row.real("reducing")}});
+    });
+    select("tried", [&](const Row& row) {
+      logbook.tried[row.text("target")].add(row.tags("tag"), row.number("tests"));
+    });
+    select("baseline_streams",
+           [&](const Row& row) { logbook.baseline.streams.insert(row.text("stream")); });
+    select("baseline_runs", [&](const Row& row) {
+      logbook.baseline.byTarget[row.text("target")] = row.number("runs");
+    });
+    return logbook;
+  }
+
+  void writeLogbook(const Logbook& logbook) {
+    for (const char* table : {"sittings", "tried", "baseline_streams", "baseline_runs"})
+      sqlite_.exec(fmt::format("DELETE FROM {}", table));
+    for (const Sitting& s : logbook.sittings) {
+      insert("sittings", std::int64_t{s.began.time_since_epoch().count()}, s.versions,
+             stored(s.graphs), s.effort.searching, s.effort.reducing);
+    }
+    for (const auto& [target, counts] : logbook.tried) {
+      for (const TagCounts::Named& named : {counts.namedTraits(), counts.namedFeatures()}) {
+        for (const auto& [tag, tests] : named) {
+          if (tests > 0) insert("tried", target, tag, stored(tests));
+        }
+      }
+    }
+    for (const std::string& stream : logbook.baseline.streams) insert("baseline_streams", stream);
+    for (const auto& [target, runs] : logbook.baseline.byTarget)
+      insert("baseline_runs", target, stored(runs));
+  }
 
   void writeGroup(const Group& g) {
     insert("groups", g.folder, g.target.name, std::string(nameOf(g.fault.kind)), g.fault.signature,

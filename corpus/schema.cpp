@@ -26,6 +26,10 @@ constexpr std::array<const char*, Database::kFormat> kMigrations{
     record TEXT, module TEXT);
   CREATE TABLE controls (target TEXT, product TEXT, source TEXT, tags TEXT, checksum INTEGER);
   CREATE TABLE problems (subject TEXT, text TEXT);
+  CREATE TABLE sittings (began INTEGER, versions TEXT, graphs INTEGER, searching REAL, reducing REAL);
+  CREATE TABLE tried (target TEXT, tag TEXT, tests INTEGER);
+  CREATE TABLE baseline_streams (stream TEXT);
+  CREATE TABLE baseline_runs (target TEXT, runs INTEGER);
   ALTER TABLE groups ADD product TEXT;
   ALTER TABLE groups ADD present TEXT;
   ALTER TABLE groups ADD extent INTEGER DEFAULT 0;

@@ -8,6 +8,7 @@
 #include "harness/campaign/resumption.hpp"
 #include "harness/oracle/health_check.hpp"
 #include "harness/report/conclusion.hpp"
+#include "harness/report/versions.hpp"
 #include "harness/triage/baseline.hpp"
 #include "harness/triage/grouping.hpp"
 
@@ -28,7 +29,8 @@ class Campaign {
         graphs_(graphs),
         stop_(stop),
         oracles_(options),
-        secondsBefore_(state_.totals.seconds) {}
+        secondsBefore_(state_.totals.seconds),
+        graphsBefore_(state_.totals.graphs) {}
 
   void run() {
     begin();
@@ -43,6 +45,8 @@ class Campaign {
   void begin() {
     const std::map<std::string, TargetRecord> before = targetsBefore(state_, options_);
     const bool isFirstRun = state_.streams.empty();
+    state_.logbook.sittings.push_back(
+        {std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()), versions()});
     stream_ = &resume(state_, options_);
     startsAfresh_ = stream_->done == 0;
     for (const TargetInfo& target : targets_)
@@ -123,11 +127,14 @@ class Campaign {
     Sample totals = state_.totals = totalsNow();
     if (mustCommit || secondsSince(lastCommit_) > 2) commit();
     totals.runs += openRuns;
-    options_.onProgress(totals, state_.groups.size());
+    options_.onProgress(totals, unfixedGroups(state_));
   }
 
   void commit() {
     state_.takeSample(state_.totals = totalsNow());
+    Sitting& sitting = state_.logbook.sittings.back();
+    sitting.graphs = state_.totals.graphs - graphsBefore_;
+    sitting.effort = oracles_.effort();
     options_.knownIssues.apply(state_);
     store_.commit();
     lastCommit_ = Clock::now();
@@ -144,6 +151,7 @@ class Campaign {
   bool startsAfresh_ = true;
   std::vector<TestCounts> countsBefore_;
   double secondsBefore_;
+  std::uint64_t graphsBefore_;
   Clock::time_point start_ = Clock::now();
   Clock::time_point lastCommit_;
 };

@@ -13,6 +13,8 @@ namespace {
 // Shards are laid end to end, so the timeline's axis is machine time.
 void addTotals(CampaignState& ours, const CampaignState& theirs) {
   for (const auto& [traits, count] : theirs.traitSets) ours.traitSets[traits] += count;
+  for (const auto& [target, counts] : theirs.logbook.tried) ours.logbook.tried[target].add(counts);
+  std::ranges::copy(theirs.logbook.sittings, std::back_inserter(ours.logbook.sittings));
   const Sample before = ours.totals;
   const auto afterOurs = [&](const Sample& sample) {
     return Sample{before.seconds + sample.seconds, before.graphs + sample.graphs,
@@ -119,6 +121,7 @@ void absorb(Store& store, const Shard& shard) {
     if (!known.asked) known = record;
   }
   replaceProblems(ours, shard);
+  ours.logbook.baseline.add(theirs.logbook.baseline);
   if (!isCounted) addTotals(ours, theirs);
 }
 

@@ -12,6 +12,14 @@ int threadsFor(const CampaignOptions& options) {
   return options.jobs * (hasLink ? std::clamp(kMostThreads / options.jobs, 1, kTestsInFlight) : 1);
 }
 
+Timesheet::Activity activityOf(OraclePool::Urgency urgency) {
+  switch (urgency) {
+    case OraclePool::Urgency::Search: return Timesheet::Activity::Searching;
+    case OraclePool::Urgency::Check: return Timesheet::Activity::Checking;
+    default: return Timesheet::Activity::Reducing;
+  }
+}
+
 // Indices that several threads take in turn. A helper may come when all are done.
 struct SharedWork {
   SharedWork(std::size_t size, const std::function<void(Oracle&, std::size_t)>& each)
@@ -42,7 +50,8 @@ struct SharedWork {
 
 }  // namespace
 
-OraclePool::OraclePool(const CampaignOptions& options) {
+OraclePool::OraclePool(const CampaignOptions& options)
+    : jobsPerThread_(static_cast<double>(options.jobs) / threadsFor(options)) {
   std::vector<std::shared_ptr<Lane>> lanes(static_cast<std::size_t>(options.jobs));
   for (std::shared_ptr<Lane>& lane : lanes) lane = std::make_shared<Lane>();
   while (std::ssize(oracles_) < threadsFor(options)) {
@@ -77,6 +86,7 @@ void OraclePool::serve(Oracle& oracle) {
       ++busy_;
       lock.unlock();
       try {
+        const Timesheet::Entry entry(timesheet_, activityOf(next.key()));
         const std::lock_guard turn(oracle.turn);
         next.mapped()(oracle);
       } catch (...) {
@@ -129,10 +139,15 @@ void OraclePool::drain() {
 void OraclePool::forEach(std::size_t count, const std::function<void(Oracle&, std::size_t)>& work) {
   const auto shared = std::make_shared<SharedWork>(count, work);
   for (std::size_t thread = 0; thread < std::min(count, oracles_.size()); ++thread)
-    post(Urgency::Search, [shared](Oracle& oracle) { shared->takePart(oracle); });
+    post(Urgency::Check, [shared](Oracle& oracle) { shared->takePart(oracle); });
   shared->unfinished.wait();
   drain();
   shared->rethrow();
+}
+
+Effort OraclePool::effort() const {
+  return {jobsPerThread_ * timesheet_.secondsOf(Timesheet::Activity::Searching),
+          jobsPerThread_ * timesheet_.secondsOf(Timesheet::Activity::Reducing)};
 }
 
 // A busy campaign can still spare a few, or its reductions would take as long as with one job.

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "harness/campaign/options.hpp"
+#include "harness/campaign/timesheet.hpp"
 
 namespace cfgsmith {
 
@@ -13,7 +14,7 @@ namespace cfgsmith {
 class OraclePool : private Colleagues {
  public:
   using Work = std::function<void(Oracle&)>;
-  enum class Urgency : std::uint8_t { Help, Triage, Search };
+  enum class Urgency : std::uint8_t { Help, Triage, Search, Check };
 
   explicit OraclePool(const CampaignOptions& options);
   // Work that has not begun is dropped.
@@ -33,8 +34,12 @@ class OraclePool : private Colleagues {
   // Drops the work that has not begun, and waits for the rest.
   void drain();
 
-  // Calls work(oracle, index) for each index, and waits for them all.
+  // Calls work(oracle, index) for each index, and waits for them all. That is neither searching
+  // nor reducing, unless the work makes a Timesheet::Entry.
   void forEach(std::size_t count, const std::function<void(Oracle&, std::size_t)>& work);
+
+  // Of the work that has ended.
+  [[nodiscard]] Effort effort() const;
 
  private:
   [[nodiscard]] std::size_t spare() const override;
@@ -45,6 +50,8 @@ class OraclePool : private Colleagues {
   void close();
 
   std::deque<Oracle> oracles_;
+  double jobsPerThread_;
+  Timesheet timesheet_;
   mutable std::mutex mutex_;
   std::condition_variable hasWork_;
   std::condition_variable hasNews_;

@@ -4,6 +4,7 @@
 
 #include "corpus/seed.hpp"
 #include "harness/targets/target.hpp"
+#include "harness/triage/baseline.hpp"
 #include "support/hash.hpp"
 
 namespace cfgsmith {
@@ -60,6 +61,18 @@ void doubtResultsOf(CampaignState& state, const std::string& target) {
   for (auto& [id, suspect] : state.suspects) suspect.stale |= suspect.finding.target == target;
 }
 
+BaselineRuns runsOfBaseline(const CampaignState& baseline, const std::vector<TargetInfo>& targets) {
+  BaselineRuns runs;
+  for (const auto& [name, stream] : baseline.streams) runs.streams.insert(name);
+  for (const auto& [name, record] : baseline.targets) {
+    const std::uint64_t count = baseline.tally(name, Counted::Run);
+    const TargetInfo* const heir =
+        heirOf(TargetId::of(name, record.version), targets, baseline.targets);
+    if (count > 0) runs.byTarget[heir != nullptr ? heir->name : name] += count;
+  }
+  return runs;
+}
+
 }  // namespace
 
 std::map<std::string, TargetRecord> targetsBefore(const CampaignState& state,
@@ -90,6 +103,8 @@ Stream& resume(CampaignState& state, const CampaignOptions& options) {
     missedCases |= hadProblem;
   }
   addMissingDevices(state, options, before);
+  if (options.baseline != nullptr)
+    state.logbook.baseline = runsOfBaseline(options.baseline->state, options.targets);
 
   const std::string setup = setupOf(state, options);
   const bool isResumed = !state.streams.empty();

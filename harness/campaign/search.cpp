@@ -1,5 +1,6 @@
 #include "harness/campaign/search.hpp"
 
+#include "harness/campaign/timesheet.hpp"
 #include "harness/oracle/health_check.hpp"
 #include "harness/triage/tally.hpp"
 
@@ -25,6 +26,7 @@ void attemptTogether(const RoundPlan& plan, Oracle& oracle, std::span<Attempt> a
         attempt.verdict.wasSkippedAs(Skip::Cause::Unavailable))
       checkHealth(oracle, target);
     if (!fate.failure) continue;
+    const Timesheet::Entry entry(Timesheet::Activity::Reducing);
     TriageTask task{TriageTask::Purpose::Attribute, index, {std::move(*fate.failure)}};
     Resolution resolution = plan.triage->perform(oracle, task, plan.reductionEnd);
     attempt.triaged =
@@ -125,6 +127,7 @@ void recordCase(Store& store, const CampaignOptions& options, Triage& triage,
     if (!verdict.ran()) continue;
     ++state.totals.runs;
     ++state.tallies[TallyKey::of(target.name, Counted::Run)];
+    state.logbook.tried[target.name].add(scheduled.tags);
     if (scheduled.testCase.isPack()) triage.notePack(attempt->target, scheduled.testCase, verdict);
     triage.noteRun(attempt->target, attempt->ranAlone ? &scheduled.testCase : nullptr,
                    scheduled.tags, verdict);

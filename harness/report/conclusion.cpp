@@ -116,10 +116,24 @@ Conclusion Conclusion::of(const CampaignState& state) {
     if (conclusion.grade != Grade::NewFindings) conclusion.grade = Grade::NotTested;
   }
   conclusion.sentence = fmt::format(
-      "{} groups of findings, {} new{}{}", state.groups.size(), state.newGroups(),
-      open > 0 ? fmt::format("; {} failures untriaged", open) : "",
+      "{} of findings, {} new{}{}", countOf(unfixedGroups(state), "group"), state.newGroups(),
+      open > 0 ? fmt::format("; {} untriaged", countOf(open, "failure")) : "",
       conclusion.problems.empty() ? "" : "; it could not test all that it was asked to");
   return conclusion;
+}
+
+std::string_view Conclusion::verdict() const {
+  constexpr std::array kWords{"Clean", "Untriaged failures", "New findings", "Not tested"};
+  return kWords.at(static_cast<std::size_t>(grade));
+}
+
+std::size_t unfixedGroups(const CampaignState& state) {
+  return state.groups.size() - static_cast<std::size_t>(std::ranges::count(
+                                   state.groups, Standing::Fixed, &Group::standing));
+}
+
+std::string countOf(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 }  // namespace cfgsmith

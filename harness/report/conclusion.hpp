@@ -37,11 +37,18 @@ struct Conclusion {
   std::vector<Untriaged> untriaged;
   std::vector<const Group*> groups;  // By target; those that need attention first.
   Grade grade = Grade::Clean;
-  std::string sentence;
+  std::string sentence;  // It does not count fixed groups.
 
   // The state must outlive it.
   static Conclusion of(const CampaignState& state);
+  // The grade in plain words.
+  [[nodiscard]] std::string_view verdict() const;
 };
+
+std::size_t unfixedGroups(const CampaignState& state);
+
+// Such as `1 group` or `2 groups`.
+std::string countOf(std::uint64_t count, std::string_view noun);
 
 // The first line of what went wrong.
 std::string headline(const Fault& fault);

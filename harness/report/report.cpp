@@ -57,9 +57,16 @@ void requireRoomForReports(const std::filesystem::path& folder) {
 
 void writeReports(const Store& store) {
   requireRoomForReports(store.folder());
+  // The page links to the files of these cases, but is written even if they cannot be.
+  std::exception_ptr failure;
+  try {
+    if (store.state.phase != CampaignState::Phase::Running) keepUntriagedCases(store);
+  } catch (const std::runtime_error&) {
+    failure = std::current_exception();
+  }
   for (const ReportFile& file : kReportFiles)
     replaceFile(store.folder() / file.name, file.contents(store));
-  if (store.state.phase != CampaignState::Phase::Running) keepUntriagedCases(store);
+  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace cfgsmith

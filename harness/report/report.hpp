@@ -10,7 +10,7 @@ std::string textSummary(const Store& store);
 // Without times it is the same for every run of one seed and count.
 std::string jsonSummary(const Store& store, bool withTimes);
 std::string junitReport(const Store& store);
-// One page that needs no other file.
+// One page that needs no other file, though it links to those of the findings.
 std::string htmlReport(const Store& store);
 
 // Throws an InputError if a report would take the place of a file that cfgsmith did not write.

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "harness/oracle/verdict.hpp"
+#include "harness/report/night.hpp"
 #include "harness/report/report.hpp"
 
 namespace cfgsmith {
@@ -33,10 +34,16 @@ std::string textSummary(const Store& store) {
       fmt::format("{} graphs, {} runs and {} sets of traits in {:.0f} s.\n", state.totals.graphs,
                   state.totals.runs, state.totals.traitSets, state.totals.seconds);
   const auto to = std::back_inserter(text);
+  if (const Night night = Night::of(state); night.isWhole()) {
+    fmt::format_to(to, "Its jobs spent {:.0f} s searching and {:.0f} s reducing.\n",
+                   night.effort.searching, night.effort.reducing);
+  }
   for (const auto& [target, record] : state.targets) {
     fmt::format_to(to, "\n{} ({}){}\n", target, record.version,
                    record.asked ? "" : ", not in this run");
     addCounts(store, target, text);
+    if (const auto runs = runsLastNight(state, target))
+      fmt::format_to(to, "  {:>8} runs in the baseline\n", *runs);
     for (const Group* group : conclusion.groups) {
       if (group->target.name != target) continue;
       fmt::format_to(to, "  {:>8} {}, {} blocks, {}{}: {:.200}\n{:11}{}\n", group->count,

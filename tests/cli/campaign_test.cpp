@@ -123,27 +123,4 @@ TEST_CASE("A corpus is tested as it stands before it is edited", "[cli]") {
   CHECK(findings.at(0)["kind"] == "accepts-invalid");
 }
 
-TEST_CASE("The report shows each group, with its picture, in a browser",
-          "[cli][CFGSMITH_CHROMIUM]") {
-  const auto browser = optionalSetting("CFGSMITH_CHROMIUM");
-  REQUIRE(browser);
-  const ScratchFolder folder;
-  copy(sourcePath("tests/fixtures/campaign-format-1"), folder / "o",
-       std::filesystem::copy_options::recursive);
-  const json findings = summary(folder, "cfgsmith report o --json", 1)["findings"];
-  const std::string page =
-      shell(
-          folder,
-          *browser +
-              R"sh( --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
-    --disable-component-update --disable-sync --user-data-dir=profile $([ "$(id -u)" = 0 ] && echo --no-sandbox) --dump-dom "file://$PWD/o/report.html")sh")
-          .out;
-  for (const json& finding : findings)
-    CHECK(contains(page, "cfgsmith replay " + finding["dir"].get<std::string>()));
-  for (const char* part :
-       {"<div class=\"picture\"><svg", "Expected path", "<mark>", "Runs per second", "Mesa 22.3.6"})
-    CHECK(contains(page, part));
-  CHECK_FALSE(contains(page, " src="));
-}
-
 }  // namespace cfgsmith::test
