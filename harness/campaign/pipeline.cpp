@@ -111,6 +111,7 @@ void Pipeline::openFinishings() {
     if (!next) return;
     Finishing& finishing = finishings_.emplace_back(std::move(*next));
     oracles_.post(OraclePool::Urgency::Search, [this, &finishing](Oracle& oracle) {
+      const Timesheet::Entry entry(Timesheet::Activity::Reducing);
       const Clock::time_point start = Clock::now();
       finisher_.perform(oracle, finishing.task, deadlines_.reduction);
       finishing.taken = Clock::now() - start;
