@@ -10,17 +10,16 @@
 namespace cfgsmith {
 namespace {
 
-// Bold edits come first. A generated test keeps its graph, which has been reduced already.
+// Bold edits come first.
 std::vector<edits::Finder> findersFor(const Finding& finding, bool isValid) {
   using namespace edits;
   using enum Which;
   if (!isValid) return {dropDebugInformation, dropUnused};
-  std::vector<Finder> finders{dropDebugInformation, dropUnused, dropHints, dropEffects};
-  if (!finding.isGenerated) {
-    finders.append_range(std::initializer_list<Finder>{
-        skipConstructs, endBlocks, keepOnlySuccessor(0), keepOnlySuccessor(1), dropCases,
-        fuseBlocks, bypassBlocks, openLoops(false), openLoops(true)});
-  }
+  std::vector<Finder> finders{dropDebugInformation, dropUnused,           dropHints,
+                              dropEffects,          skipConstructs,       endBlocks,
+                              keepOnlySuccessor(0), keepOnlySuccessor(1), dropCases,
+                              fuseBlocks,           bypassBlocks,         openLoops(false),
+                              openLoops(true)};
   finders.push_back(valuesToConstants(Observed, false));
   finders.emplace_back(storeIndexes);
   // It is an ingredient of its own, so only a telling signature can vouch for it.
@@ -34,11 +33,8 @@ std::vector<edits::Finder> findersFor(const Finding& finding, bool isValid) {
       dropParameters, dropReturnValues, declarationsToOthers(0), declarationsToOthers(1),
       declarationsToOthers(2), buffersToWords, usesToZero, dropRequirements});
   // These leave no result to be wrong.
-  if (finding.fault.kind != FaultKind::WrongResult) {
-    finders.append_range(
-        std::initializer_list<Finder>{dropStoresAlone, storesToVariable(spv::StorageClassPrivate),
-                                      storesToVariable(spv::StorageClassWorkgroup)});
-  }
+  if (finding.fault.kind != FaultKind::WrongResult)
+    finders.append_range(std::array{dropStoresAlone, storesToVariable});
   return finders;
 }
 

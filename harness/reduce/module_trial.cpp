@@ -7,6 +7,7 @@
 #include "emit/module_features.hpp"
 #include "harness/oracle/output_verdict.hpp"
 #include "model/canonical.hpp"
+#include "model/check.hpp"
 #include "spirv/graphs.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
@@ -48,12 +49,22 @@ std::uint64_t keyOfJob(const Job& job) {
                             asBytes(test.module)));
 }
 
-std::uint64_t identityOf(const Graph& graph) { return fingerprint(canonical(graph)); }
+// Nothing if the module is not well formed.
+std::vector<Graph> wellFormedGraphsOf(const Words& module) {
+  std::vector<Graph> graphs;
+  try {
+    for (FunctionGraph& function : graphsOf(module)) {
+      if (!function.violations.empty()) return {};
+      graphs.push_back(std::move(function.graph));
+    }
+  } catch (const InputError&) {
+    return {};
+  }
+  return graphs;
+}
 
-bool hasGraph(const Words& module, std::uint64_t identity) {
-  return std::ranges::any_of(graphsOf(module), [&](const FunctionGraph& function) {
-    return identityOf(function.graph) == identity;
-  });
+bool hasGraph(const std::vector<Graph>& graphs, const Graph& wanted) {
+  return std::ranges::contains(graphs, canonical(wanted), canonical);
 }
 
 }  // namespace
@@ -73,10 +84,10 @@ ModuleTrial::ModuleTrial(Oracle& oracle, const TargetInfo& target, const Finding
   longestPath_ = std::max({kAlwaysShortPath, run_.longestPath, test.stride, test.longestPath});
   const FaultKind kind = original.fault.kind;
   mayBeLoose_ = kind != FaultKind::WrongResult && kind != FaultKind::Hang && isLoose(test, run_);
-  if (original.isGenerated && hasGraph(test.module, identityOf(original.graph())))
-    subject_ = identityOf(original.graph());
+  const std::vector<Graph> graphs = wellFormedGraphsOf(test.module);
+  keepsSubject_ = original.isGenerated && hasGraph(graphs, original.graph());
+  for (const Graph& graph : graphs) allowedTraits_ |= traitsOf(graph);
   // A telling signature keeps to one bug by itself.
-  allowedTraits_ = traitsOf(original.source.recipe);
   if (!original.fault.vague) allowedTraits_ |= ~traitsNamed({"equal-labels"});
 }
 
@@ -89,21 +100,19 @@ bool ModuleTrial::isValid(Finding& candidate) {
   return clearance.passed();
 }
 
-// A user's test has no recipe, so its graphs are whatever its module has.
+// A recipe's graph has been reduced already, and is the one that users are shown. A user's test has
+// no recipe, so its graphs are whatever its module has.
 bool ModuleTrial::takeGraphs(Finding& candidate) const {
   const Words& module = candidate.job.test.module;
-  try {
-    if (candidate.isGenerated) return !subject_ || hasGraph(module, *subject_);
-    std::vector<Graph>& graphs = candidate.source.recipe.functions;
-    graphs.clear();
-    for (FunctionGraph& function : graphsOf(module)) {
-      if (!function.violations.empty()) return false;
-      graphs.push_back(std::move(function.graph));
-    }
-    return !graphs.empty() && (traitsOf(candidate.source.recipe) & ~allowedTraits_).none();
-  } catch (const InputError&) {
+  std::vector<Graph> graphs = wellFormedGraphsOf(module);
+  const auto isAllowed = [&](const Graph& graph) {
+    return (traitsOf(graph) & ~allowedTraits_).none() && clearlyValid(graph, versionOf(module));
+  };
+  if (graphs.empty() || (keepsSubject_ && !hasGraph(graphs, original_.graph())) ||
+      !std::ranges::all_of(graphs, isAllowed))
     return false;
-  }
+  if (!candidate.isGenerated) candidate.source.recipe.functions = std::move(graphs);
+  return true;
 }
 
 bool ModuleTrial::isDefined(const Test& test, const Audit& run) const {

@@ -40,7 +40,7 @@ class ModuleTrial {
   bool startedValid_ = false;
   bool mayBeLoose_ = false;
   std::uint32_t longestPath_ = 0;
-  std::optional<std::uint64_t> subject_;  // The fingerprint of a graph that must stay.
+  bool keepsSubject_ = false;
   TraitSet allowedTraits_;
   absl::flat_hash_set<std::uint64_t> tried_;
   bool hasImproved_ = false;

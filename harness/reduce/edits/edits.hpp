@@ -83,7 +83,7 @@ Finder declarationsToOthers(std::size_t nth);
 // stores.cpp
 Edits dropStoresAlone(const Survey& survey);  // What they stored is kept.
 Edits storeIndexes(const Survey& survey);     // In place of their values, and at index 0.
-Finder storesToVariable(spv::StorageClass storage);
+Edits storesToVariable(const Survey& survey);
 
 // signatures.cpp
 Edits dropParameters(const Survey& survey);

@@ -20,8 +20,8 @@ Edits editEachStore(const Survey& survey, const StoreEdit& find) {
   return found;
 }
 
-Id variableOf(EditableModule& module, Id type, spv::StorageClass storage) {
-  const Operand where{storage, Operand::Kind::Literal};
+Id privateVariableOf(EditableModule& module, Id type) {
+  const Operand where{spv::StorageClassPrivate, Operand::Kind::Literal};
   const Id pointer = module.declare({.op = spv::OpTypePointer, .operands = {where, {type}}});
   const Id variable = module.declare({.op = spv::OpVariable, .type = pointer, .operands = {where}});
   for (Statement& entry : module.globals) {
@@ -58,16 +58,13 @@ Edits storeIndexes(const Survey& survey) {
   });
 }
 
-Finder storesToVariable(spv::StorageClass storage) {
-  return [=](const Survey& survey) {
-    return editEachStore(
-        survey, [&](const Place& store, const Place* pointer, const Place*) -> Edit {
-          if (pointer == nullptr || survey.at(*pointer).op == spv::OpVariable) return nullptr;
-          return [=, type = survey.typeOf(survey.at(store)[1])](EditableModule& module) {
-            store.in(module).operands[0].word = variableOf(module, type, storage);
-          };
-        });
-  };
+Edits storesToVariable(const Survey& survey) {
+  return editEachStore(survey, [&](const Place& store, const Place* pointer, const Place*) -> Edit {
+    if (pointer == nullptr || survey.at(*pointer).op == spv::OpVariable) return nullptr;
+    return [store, type = survey.typeOf(survey.at(store)[1])](EditableModule& module) {
+      store.in(module).operands[0].word = privateVariableOf(module, type);
+    };
+  });
 }
 
 }  // namespace cfgsmith::edits
