@@ -157,7 +157,9 @@ Finding reduceModule(Oracle& oracle, const TargetInfo& target, const Finding& fi
     return finding;
   const FaultKind kind = finding.fault.kind;
   PreparedCase prepared(finding);
-  if (kind != FaultKind::Hang && !oracle.look(target, prepared).failsLike(finding.fault))
+  // Some faults show only at a worker's first sight of a module.
+  if (kind != FaultKind::Hang && !oracle.look(target, prepared).failsLike(finding.fault) &&
+      !oracle.confirm(target, prepared).failsLike(finding.fault))
     return finding;
   try {
     const double patience = oracle.patienceToReduce(target, prepared, kind);

@@ -64,7 +64,8 @@ std::vector<Graph> wellFormedGraphsOf(const Words& module) {
 }
 
 bool hasGraph(const std::vector<Graph>& graphs, const Graph& wanted) {
-  return std::ranges::contains(graphs, canonical(wanted), canonical);
+  return std::ranges::contains(graphs, canonical(wanted),
+                               [](const Graph& graph) { return canonical(graph); });
 }
 
 }  // namespace

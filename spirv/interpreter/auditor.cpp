@@ -68,10 +68,12 @@ bool Auditor::isDoubtful(const Step& step, const Invocation& invocation) const {
   };
   std::feclearexcept(FE_ALL_EXCEPT);
   if (with(0) != with(~Cell{0})) return true;
-  // Devices round in their own ways, and need not divide exactly at all.
-  const Origin& origin = originOf(step);
-  return origin.isFloat && (std::fetestexcept(FE_ALL_EXCEPT) != 0 || origin.op == spv::OpFDiv ||
-                            origin.op == spv::OpFRem || origin.op == spv::OpFMod);
+  // Devices round in their own ways, and need not divide exactly at all. The functions of one
+  // operand, such as Floor, are exact even where the processor says otherwise.
+  const auto [instruction, op, isFloat] = originOf(step);
+  if (!isFloat || (op == spv::OpExtInst && b == kZeroSlot)) return false;
+  return std::fetestexcept(FE_ALL_EXCEPT) != 0 || op == spv::OpFDiv || op == spv::OpFRem ||
+         op == spv::OpFMod;
 }
 
 void Auditor::share(Cell pointer, Use use, std::uint32_t member) {

@@ -91,9 +91,14 @@ TEST_CASE("An editable module gives back its words, and survives any edits", "[h
 TEST_CASE("A crash keeps its recipe's graph, and a user's module loses all that it can",
           "[harness]") {
   const ScratchFolder folder;
-  const std::string target =
-      "command:" +
-      script(folder, "tool", "spirv-dis $1 | grep -q OpSwitch && kill -SEGV $$; exit 0") + " {}";
+  const auto crashing = [&](const std::string& name, const std::string& message) {
+    return "command:" +
+           script(
+               folder, name,
+               "spirv-dis $1 | grep -q OpSwitch || exit 0; echo " + message + "; kill -ABRT $$") +
+           " {}";
+  };
+  const std::string target = crashing("tool", "Assertion failed");
   Finding finding = findingOf(Recipe::of(graphOf("e:h h:s,m/Lm,c s:a,b/Wc0 a:c0 b:c0 c0:c c:h m:"),
                                          {Feature::Phi, Feature::Values}, {}, 1));
   REQUIRE(sizeOf(finding) > 100);
@@ -107,6 +112,11 @@ TEST_CASE("A crash keeps its recipe's graph, and a user's module loses all that 
   const Finding own = reducedOn(target, finding);
   CHECK(own.graph().size() == 2);
   CHECK(sizeOf(own) == 15);
+
+  // With nothing to tell one crash from another, it must gain no trait on the way.
+  const Finding cautious = reducedOn(crashing("mute", ""), finding);
+  CHECK(cautious.graph().size() == 4);
+  CHECK((traitsOf(cautious.graph()) & ~traitsOf(finding.graph())).none());
 }
 
 TEST_CASE("A wrong result is reduced to a store, which its message names", "[harness][driver]") {

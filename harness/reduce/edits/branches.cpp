@@ -51,7 +51,11 @@ void openLoop(EditableFunction& function, EditableBlock& header, bool toSelectio
   for (EditableBlock& block : std::span(&header, function.blocks.data() + function.blocks.size())) {
     if (block.label != 0) redirect(block, header.label, exit);
   }
-  if (!toSelection) return endWith(header, Statement(header.code.back()));
+  if (!toSelection) {
+    const std::vector<Id> successors = header.successors();
+    return endWith(header,
+                   branchTo(successors.front() == exit ? successors.back() : successors.front()));
+  }
   *header.merge() = {.op = spv::OpSelectionMerge,
                      .operands = {{exit}, {0, Operand::Kind::Literal}}};
 }
