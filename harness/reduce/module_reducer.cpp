@@ -15,10 +15,20 @@ std::vector<edits::Finder> findersFor(const Finding& finding, bool isValid) {
   using namespace edits;
   using enum Which;
   if (!isValid) return {dropDebugInformation, dropUnused};
-  std::vector<Finder> finders{dropDebugInformation, dropUnused,           dropHints,
-                              dropEffects,          skipConstructs,       endBlocks,
-                              keepOnlySuccessor(0), keepOnlySuccessor(1), dropCases,
-                              fuseBlocks,           bypassBlocks,         openLoops(false),
+  std::vector<Finder> finders{dropDebugInformation,
+                              dropUnused,
+                              dropHints,
+                              dropEffects,
+                              skipConstructs,
+                              endBlocks,
+                              keepOnlySuccessor(0),
+                              keepOnlySuccessor(1),
+                              skipArms(0),
+                              skipArms(1),
+                              dropCases,
+                              fuseBlocks,
+                              bypassBlocks,
+                              openLoops(false),
                               openLoops(true)};
   finders.push_back(valuesToConstants(Observed, false));
   finders.emplace_back(storeIndexes);

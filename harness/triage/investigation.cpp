@@ -12,7 +12,6 @@ using Circumstance = Fault::Circumstance;
 constexpr std::size_t kMostAttempts = 900;
 // Each attempt that still hangs costs its whole wait.
 constexpr std::size_t kMostAttemptsAtAHang = 250;
-constexpr double kPatienceWithAHang = 0.05;
 constexpr int kReruns = 3;
 
 class Investigator {
@@ -35,7 +34,7 @@ class Investigator {
   // If its reduced case does not hang, the suspect is left for a full wait.
   Resolution explainHang() {
     Resolution resolution =
-        explain(suspect_.finding, oracle_.patienceFor(target_, kPatienceWithAHang));
+        explain(suspect_.finding, oracle_.patienceToReduce(target_, original_, FaultKind::Hang));
     const auto* found = resolution.as<Resolution::Found>();
     if (found != nullptr && found->finding.fault.circumstance == Circumstance::ShortWait)
       resolution.result = Resolution::Open{suspect_};
@@ -58,13 +57,7 @@ class Investigator {
       confirmed.trigger.extent = Trigger::Extent::Partial;
       return {Resolution::Found{confirmed}};
     }
-    // What is slow to fail needs that time at each attempt.
-    const double patience =
-        confirmed.fault.kind == FaultKind::Hang
-            ? oracle_.patienceFor(target_, kPatienceWithAHang)
-            : std::clamp(2 * oracle_.patienceNeeded(target_, original_),
-                         oracle_.patienceFor(target_, kFirstLookPatience), kFullPatience);
-    return explain(confirmed, patience);
+    return explain(confirmed, oracle_.patienceToReduce(target_, original_, confirmed.fault.kind));
   }
 
  private:

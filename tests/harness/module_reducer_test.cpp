@@ -44,6 +44,7 @@ TEST_CASE("An editable module gives back its words, and survives any edits", "[h
                                     skipConstructs,
                                     endBlocks,
                                     keepOnlySuccessor(1),
+                                    skipArms(0),
                                     dropCases,
                                     fuseBlocks,
                                     bypassBlocks,
@@ -115,7 +116,7 @@ TEST_CASE("A crash keeps its recipe's graph, and a user's module loses all that 
 
   // With nothing to tell one crash from another, it must gain no trait on the way.
   const Finding cautious = reducedOn(crashing("mute", ""), finding);
-  CHECK(cautious.graph().size() == 4);
+  CHECK(cautious.graph().size() == 3);
   CHECK((traitsOf(cautious.graph()) & ~traitsOf(finding.graph())).none());
 }
 

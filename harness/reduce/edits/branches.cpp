@@ -132,6 +132,18 @@ Finder keepOnlySuccessor(std::size_t nth) {
   };
 }
 
+Finder skipArms(std::size_t nth) {
+  return [=](const Survey& survey) {
+    return editEachBlock(survey, [=](const EditableBlock& block) -> BlockEdit {
+      const std::vector<Id> successors = block.successors();
+      if (block.merge() == nullptr || nth >= successors.size()) return nullptr;
+      return [arm = successors[nth]](EditableModule&, EditableFunction&, EditableBlock& header) {
+        redirect(header, arm, (*header.merge())[0]);
+      };
+    });
+  };
+}
+
 Edits dropCases(const Survey& survey) {
   Edits found;
   for (const Place& place : survey.code) {

@@ -94,6 +94,7 @@ Edits buffersToWords(const Survey& survey);
 Edits endBlocks(const Survey& survey);
 Edits skipConstructs(const Survey& survey);
 Finder keepOnlySuccessor(std::size_t nth);
+Finder skipArms(std::size_t nth);  // A header goes to its merge block in place of that successor.
 Edits dropCases(const Survey& survey);
 Finder openLoops(bool toSelections);
 Edits fuseBlocks(const Survey& survey);
