@@ -55,6 +55,7 @@ void addDetails(const Finding& finding, TargetLabels& labels, Fields& card) {
        {"sightings", sightingsOf(finding, labels)},
        {"line", KnownIssues::lineFor(finding)}});
   if (const auto& paths = finding.divergence) {
+    card["arePathsEarlier"] = finding.job.test.isFreeForm;
     card["paths"] = Items{pathOf("Expected path", paths->expectedPath, paths->actualPath),
                           pathOf("Actual path", paths->actualPath, paths->expectedPath)};
   }
