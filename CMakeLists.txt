@@ -57,7 +57,7 @@ endif()
 cfgsmith_layer(support EXCEPT preloaded PUBLIC fmt::fmt nlohmann_json::nlohmann_json
   absl::flat_hash_map absl::flat_hash_set absl::strings
   PRIVATE Boost::headers PkgConfig::re2 PkgConfig::xxhash)
-include(cmake/fork_loop.cmake)
+include(cmake/preloads.cmake)
 cfgsmith_layer(model PUBLIC cfgsmith_support PRIVATE PkgConfig::xxhash)
 cfgsmith_layer(solver PUBLIC cfgsmith_model PRIVATE PkgConfig::z3)
 cfgsmith_layer(alloy PUBLIC cfgsmith_solver PRIVATE pugixml::pugixml)
@@ -80,9 +80,8 @@ file(READ harness/report/page.mustache page)
 file(CONFIGURE OUTPUT generated/page.mustache.inc CONTENT "R\"page(@page@)page\"" @ONLY)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS harness/report/page.mustache)
 target_include_directories(cfgsmith_harness PRIVATE ${PROJECT_BINARY_DIR}/generated)
-# These take long to compile and seldom change.
-set_source_files_properties(support/process.cpp harness/execution/crash_handler.cpp
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# This takes long to compile and seldom changes.
+set_source_files_properties(support/process.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(cfgsmith_spirv PUBLIC SPV_ENABLE_UTILITY_CODE)
 target_compile_definitions(cfgsmith_harness PRIVATE CFGSMITH_VERSION="${PROJECT_VERSION}")
 

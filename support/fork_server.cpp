@@ -1,31 +1,15 @@
 #include "support/fork_server.hpp"
 
 #include <elf.h>
-#include <fmt/core.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
-#include <array>
 #include <cstring>
 #include <fstream>
 
 #include "support/output_log.hpp"
+#include "support/preloads.hpp"
 
 namespace cfgsmith {
 namespace {
-
-// The library that is built from preloaded/fork_loop.cpp.
-constexpr auto kForkLoop = std::to_array<unsigned char>({
-#include "fork_loop.inc"
-});
-
-std::string pathOfForkLoop() {
-  static const int kDescriptor = [] {
-    const int file = memfd_create("cfgsmith-fork-loop", MFD_CLOEXEC);
-    return write(file, kForkLoop.data(), kForkLoop.size()) == std::ssize(kForkLoop) ? file : -1;
-  }();
-  return fmt::format("/proc/{}/fd/{}", getpid(), kDescriptor);
-}
 
 bool isBinary(const std::filesystem::path& program) {
   std::string magic(SELFMAG, '\0');

@@ -44,12 +44,7 @@ void serve(const std::string& target, const std::filesystem::path& scratch) {
     return std::fread(bytes.data(), 1, count, requests) == count ? std::optional(std::move(bytes))
                                                                  : std::nullopt;
   };
-  const auto receive = [&] {
-    std::optional<Message> request = readMessage(source);
-    if (const auto* names = request ? std::get_if<NameFrames>(&*request) : nullptr)
-      nameFramesOnCrash(names->wanted);
-    return request;
-  };
+  const auto receive = [&] { return readMessage(source); };
   const auto onDevices = [&](std::uint32_t devices) { send(DeviceCount{devices}); };
   serveTarget([&] { return makeTarget(target, scratch, onDevices); }, receive, send);
   _exit(0);

@@ -11,7 +11,6 @@ Worker::Worker(std::string target, WorkerSetup setup)
 
 Outcome Worker::start(const Deadline& stop) {
   history_ = {};
-  namesFrames_ = false;
   try {
     process_.emplace(std::vector<std::string>{setup_.program, "worker", target_, scratch_.path()},
                      Process::Group::Own, setup_.memoryLimit);
@@ -64,7 +63,7 @@ Description Worker::description(const Deadline& stop) {
   return *description;
 }
 
-Outcome Worker::run(const Job& job, Seconds timeLimit, const Deadline& stop, bool confirming) {
+Outcome Worker::run(const Job& job, Seconds timeLimit, const Deadline& stop, bool) {
   if (!process_ || history_.isWornOut(process_->residentBytes(), setup_.memoryLimit)) {
     if (Outcome started = start(stop); !process_) return started;
   }
@@ -72,8 +71,6 @@ Outcome Worker::run(const Job& job, Seconds timeLimit, const Deadline& stop, boo
   const Clock::time_point sent = Clock::now();
   const Deadline running = stop.orAfter(timeLimit);
   std::string frames = frameOf(job);
-  if (std::exchange(namesFrames_, confirming) != confirming)
-    frames.insert(0, frameOf(NameFrames{confirming}));
   history_.bytesOfJobs += frames.size();
   process_->send(std::move(frames));
   Message reply = awaitReply(running);

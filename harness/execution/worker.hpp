@@ -34,7 +34,6 @@ class Worker : public Endpoint {
   WorkerSetup setup_;
   ScratchFolder scratch_;
   std::optional<Process> process_;
-  bool namesFrames_ = false;
   ProcessHistory history_;
   std::uint32_t devices_ = 0;
   std::uint64_t resets_ = 0;

@@ -1,20 +1,12 @@
 #include "harness/oracle/replay.hpp"
 
-#include <re2/re2.h>
+#include "harness/targets/signature.hpp"
 
 namespace cfgsmith {
 namespace {
 
 constexpr int kRunsToPass = 3;
 constexpr int kRunsToPassIfFlaky = 60;
-
-// A rebuild moves every address, and a stripped driver's stack has nothing else.
-bool failsTheSameWay(const Fault& before, const Fault& now) {
-  static const RE2 kAddress(R"([^\s<]*\+0x[0-9a-f]+( < \S*\+0x[0-9a-f]+)?)", RE2::Latin1);
-  std::array signatures{before.signature, now.signature};
-  for (std::string& signature : signatures) RE2::Replace(&signature, kAddress, "@");
-  return before.kind == now.kind && signatures[0] == signatures[1];
-}
 
 // Whether a target that only compiles the test would show the fault.
 bool showsInCompiling(const Finding& finding) {
@@ -58,7 +50,7 @@ Replay::Result resultOf(const Finding& finding, const Verdict& verdict) {
     return failsTheSameWay(finding.fault, *fault) ? StillFails : FailsOtherwise;
   if (!verdict.rulesOut(finding.fault.kind)) return NotRun;
   return verdict.as<Pass>()->how != Pass::How::OnlyCompiled || showsInCompiling(finding) ? Passes
-                                                                                          : NotRun;
+                                                                                         : NotRun;
 }
 
 bool isReducedBeyondRecipe(const Finding& finding) {

@@ -7,6 +7,9 @@
 
 #include <csignal>
 #include <cstring>
+#include <ranges>
+
+#include "harness/targets/stack.hpp"
 
 namespace cfgsmith {
 namespace {
@@ -45,7 +48,7 @@ std::vector<std::string> linesOf(std::string_view output) {
       absl::StrSplit(std::string(output), '\n', absl::SkipWhitespace());
   if (!std::ranges::all_of(lines, isChatter)) std::erase_if(lines, isChatter);
   for (std::string& line : lines) {
-    if (line.size() <= kLongestLine) continue;
+    if (line.size() <= kLongestLine || namedFrameIn(line)) continue;
     // As after a row of progress marks.
     const std::size_t word = std::min(placeOf(kComplaint, line), placeOf(kAssertion, line));
     line = line.substr(word > kLongestLine && word < line.size() ? word : 0, kLongestLine);
@@ -72,28 +75,48 @@ std::string generalised(std::string line) {
   return std::string(absl::StripAsciiWhitespace(line));
 }
 
-// The first two frames outside the runtime libraries, by a pattern that captures two parts of each.
-std::string topFrames(Lines lines, const RE2& pattern) {
+bool isRuntime(const std::string& fileOrFunction) {
   static const RE2 kRuntime(
-      R"(^(libc\.|libstdc\+\+|libgcc|lib\w+san\.|__|std::|operator |(raise|abort|malloc|free)$))",
+      R"(^(libc\.|libstdc\+\+|libgcc|lib\w+san\.|__|std::|operator |cfgsmith::|(raise|abort|malloc|free)$))",
       kBytes);
+  return RE2::PartialMatch(fileOrFunction, kRuntime);
+}
+
+std::string firstTwo(const std::vector<std::string>& frames) {
+  return fmt::format("{}", fmt::join(frames | std::views::take(2), " < "));
+}
+
+// Those that cfgsmith rewrote. Only stripped code goes by its offset, which any rebuild moves.
+std::string topNamedFrames(Lines lines) {
+  std::vector<std::string> frames;
+  for (const std::string& line : lines) {
+    const std::optional<NamedFrame> frame = namedFrameIn(line);
+    if (frame && !isRuntime(frame->file) && !isRuntime(frame->function))
+      frames.push_back(frame->function.empty() ? frame->file + frame->offset : frame->function);
+  }
+  return firstTwo(frames);
+}
+
+// Any others, by a pattern that captures two parts of each.
+std::string topFrames(Lines lines, const RE2& pattern) {
   std::vector<std::string> frames;
   for (const std::string& line : lines) {
     std::string name;
     std::string offset;
-    if (frames.size() < 2 && RE2::PartialMatch(line, pattern, &name, &offset) &&
-        !RE2::PartialMatch(name, kRuntime))
+    if (RE2::PartialMatch(line, pattern, &name, &offset) && !isRuntime(name) && !namedFrameIn(line))
       frames.push_back(name + offset);
   }
-  return fmt::format("{}", fmt::join(frames, " < "));
+  return firstTwo(frames);
 }
 
+// The first two frames outside the runtime libraries.
 std::string topOfStack(Lines lines) {
-  // glibc's `/path/library.so(symbol+0x12)[0x7f...]`, then `#1 0x55... in function` or, with no
-  // symbols, `#1 0x55... (/path/program+0x12)`, as sanitizers and debuggers print them.
+  // `#1 0x55... in function` or, with no symbols, `#1 0x55... (/path/program+0x12)`, as sanitizers
+  // and debuggers print them, and glibc's `/path/library.so(symbol+0x12)[0x7f...]`.
   static const RE2 kRaw(R"(([^/]+)\((.*)\) ?\[0x[0-9a-f]+\]$)", kBytes);
   static const RE2 kNamed(R"(^\s*#\d+ +(?:0x[0-9a-f]+ +)?(?:in )?([A-Za-z_~][^\s(]*)())", kBytes);
   static const RE2 kBare(R"(^\s*#\d+ +0x[0-9a-f]+ +\((?:.*/)?([^/]+)(\+0x[0-9a-f]+)\))", kBytes);
+  if (std::string frames = topNamedFrames(lines); !frames.empty()) return frames;
   for (const RE2* pattern : {&kRaw, &kNamed, &kBare}) {
     if (std::string frames = topFrames(lines, *pattern); !frames.empty()) return frames;
   }
@@ -122,6 +145,14 @@ std::string sanitizerReport(Lines lines) {
   return frames.empty() ? kind : kind + " in " + frames;
 }
 
+std::string crashSignature(const std::string& cause, std::string_view output) {
+  const std::vector<std::string> lines = linesOf(output);
+  std::string detail = sanitizerReport(lines);
+  if (detail.empty()) detail = failedAssertion(lines);
+  if (detail.empty()) detail = topOfStack(lines);
+  return detail.empty() ? "" : cause + ": " + detail;
+}
+
 }  // namespace
 
 std::string messageSignature(std::string_view output) {
@@ -147,7 +178,7 @@ bool isGeneric(const std::string& signature) {
 std::string excerptOf(std::string_view output) {
   constexpr std::size_t kLongest = 4000;
   constexpr std::size_t kLead = 300;
-  static const RE2 kLabelled(R"((?i)error:|exception:|\[0x[0-9a-f]+\]\n)", kBytes);
+  static const RE2 kLabelled(R"((?i)error:|exception:|0x[0-9a-f]+\]\n)", kBytes);
   if (output.size() <= kLongest) return std::string(output);
   std::size_t place = output.size() - kLongest + kLead;
   for (const RE2* pattern : {&kComplaint, &kLabelled, &kAssertion, &kSanitizerReport}) {
@@ -164,19 +195,39 @@ bool hasSanitizerReport(std::string_view output) {
 }
 
 Outcome crashOutcome(const std::string& cause, std::string_view output) {
-  const std::vector<std::string> lines = linesOf(output);
-  std::string detail = sanitizerReport(lines);
-  if (detail.empty()) detail = failedAssertion(lines);
-  if (detail.empty()) detail = topOfStack(lines);
-  return {Outcome::Status::Crashed, fmt::format("{}\n{}", cause, output),
-          detail.empty() ? "" : cause + ": " + detail};
+  const std::string named = withNamedFrames(output, FilesAre::Elsewhere);
+  return {Outcome::Status::Crashed, fmt::format("{}\n{}", cause, named),
+          crashSignature(cause, named)};
 }
 
 Outcome crashOutcome(int signal, std::string_view output) {
-  Outcome outcome = crashOutcome(signal == 0 ? "It exited" : strsignal(signal), output);
+  Outcome outcome = crashOutcome(signal == 0 ? "It exited" : strsignal(signal),
+                                 withNamedFrames(output, FilesAre::Here));
   if (signal == SIGKILL || signal == SIGTERM || signal == SIGINT)
     outcome.status = Outcome::Status::Killed;
   return outcome;
+}
+
+std::string signatureByOffsets(const Fault& fault) {
+  const std::string cause = fault.signature.substr(0, fault.signature.find(": "));
+  if (fault.kind != FaultKind::Crash ||
+      crashOutcome(cause, fault.message).signature != fault.signature)
+    return fault.signature;
+  const std::string byOffsets = crashSignature(cause, withUnnamedFrames(fault.message));
+  return byOffsets.empty() ? fault.signature : byOffsets;
+}
+
+// A rebuild moves every address, and a stripped driver's stack has nothing else.
+bool failsTheSameWay(const Fault& before, const Fault& now) {
+  static const RE2 kAddress(R"([^\s<]*\+0x[0-9a-f]+( < \S*\+0x[0-9a-f]+)?)", kBytes);
+  const auto match = [](std::string one, std::string other) {
+    RE2::Replace(&one, kAddress, "@");
+    RE2::Replace(&other, kAddress, "@");
+    return one == other;
+  };
+  return before.kind == now.kind && (match(before.signature, now.signature) ||
+                                     match(before.signature, signatureByOffsets(now)) ||
+                                     match(signatureByOffsets(before), now.signature));
 }
 
 }  // namespace cfgsmith

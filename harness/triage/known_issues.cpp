@@ -8,6 +8,7 @@
 #include <iomanip>
 #include <sstream>
 
+#include "harness/targets/signature.hpp"
 #include "harness/targets/target.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -119,11 +120,12 @@ std::string KnownIssues::lineFor(const Finding& finding) {
 
 bool KnownIssues::describes(const Issue& issue, const Group& group) {
   if (issue.kind != group.fault.kind || !namesTarget(issue.target, group.target)) return false;
-  const std::string signature = onOneLine(group.fault.signature);
-  if (issue.exact
-          ? issue.flaky != group.flaky || (!issue.signature.empty() && issue.signature != signature)
-          : signature.find(issue.signature) == std::string::npos)
-    return false;
+  const auto fits = [&](const std::string& signature) {
+    return issue.exact ? issue.signature.empty() || issue.signature == onOneLine(signature)
+                       : onOneLine(signature).contains(issue.signature);
+  };
+  if (issue.exact && issue.flaky != group.flaky) return false;
+  if (!fits(group.fault.signature) && !fits(signatureByOffsets(group.fault))) return false;
   if (!issue.shape || (issue.flaky && !group.trigger.isMeasured())) return true;
   const CaseTags shape = spelledOut(*issue.shape);
   const CaseTags needed = spelledOut(group.trigger.needed);
