@@ -26,6 +26,8 @@ struct Evidence {
   std::vector<std::string> commands;  // For a shell in the finding's folder, with stock tools.
   std::vector<std::string> notes;     // A sentence or two each.
   std::map<std::string, std::string> files;  // By name.
+  std::vector<std::string>
+      versions;  // Of what took part beside the target, each as `role: version`.
 };
 
 // One failure, as its folder holds it. The job is stored whole, so it replays the same in every

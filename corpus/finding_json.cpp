@@ -79,7 +79,7 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Sighting::Result,
                               {Sighting::Result::Passes, "passes"},
                               {Sighting::Result::FailsOtherwise, "fails-otherwise"}})
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sighting, target, version, result, detail)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Evidence, commands, notes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Evidence, commands, notes, versions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, test, passes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fault, kind, signature, vague, message, trace)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Divergence, invocation, expectedPath, actualPath, sentence,

@@ -48,3 +48,14 @@ add_dependencies(cfgsmith-tests cfgsmith-fake-gpu)
 target_compile_definitions(cfgsmith-tests PRIVATE CFGSMITH_FAKE_GPU="$<TARGET_FILE:cfgsmith-fake-gpu>")
 add_executable(cfgsmith-delay runner/delay.cpp)
 add_test(NAME runner COMMAND cfgsmith-tests [runner]${CFGSMITH_TEST_FILTER})
+
+# Two builds of one tool that crashes. A sanitizer would report the crash in its own way.
+foreach(crasher cfgsmith-crasher cfgsmith-crasher-padded)
+  add_executable(${crasher} harness/crasher.cpp)
+  target_compile_options(${crasher} PRIVATE -O0 -g -fPIE -fno-sanitize=all)
+  target_link_options(${crasher} PRIVATE -pie -fno-sanitize=all)
+  add_dependencies(cfgsmith-tests ${crasher})
+endforeach()
+target_compile_definitions(cfgsmith-crasher-padded PRIVATE PADDING)
+set_source_files_properties(harness/stack_test.cpp PROPERTIES
+  COMPILE_DEFINITIONS CFGSMITH_CRASHER="$<TARGET_FILE:cfgsmith-crasher>")

@@ -4,7 +4,12 @@
 
 namespace cfgsmith {
 
-// As much as there is time for.
+// Names among Evidence::files.
+inline constexpr const char* kMessageFile = "message.txt";
+inline constexpr const char* kStackFile = "stack.txt";
+inline constexpr const char* kOutputScript = "output.amber";
+
+// As much as there is time for. It has the commands even if there is none.
 Evidence gatherEvidence(Oracle& oracle, const TargetInfo& target, const Finding& finding,
                         const Deadline& deadline);
 

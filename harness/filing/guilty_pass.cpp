@@ -4,7 +4,6 @@
 #include <re2/re2.h>
 
 #include "harness/oracle/output_verdict.hpp"
-#include "harness/targets/signature.hpp"
 #include "harness/targets/target.hpp"
 #include "spirv/validation.hpp"
 #include "support/error.hpp"
@@ -37,12 +36,12 @@ class PassSearch {
 
   std::optional<GuiltyPass> find() {
     const CommandLine line = withFlag(lineFor(ScratchShell::kModule, job_.passes), kPrintAll);
-    const ProcessEnd end = shell_.run(shellLine(line) + " >log 2>&1", limit_, "log");
-    const std::string log = shell_.take("log").value_or("");
-    const std::vector<BegunPass> passes = passesBegunIn(log);
-    if (!showsFault(end, log) || passes.empty()) return std::nullopt;
+    ProcessEnd end = shell_.run(shellLine(line) + " >log 2>&1", limit_, "log");
+    end.output = shell_.take("log").value_or("");
+    const std::vector<BegunPass> passes = passesBegunIn(end.output);
+    if (!showsFault(end) || passes.empty()) return std::nullopt;
     // It was stopped, or it failed, only once its passes were over.
-    if (!end.succeeded() && log.contains("; IR after last pass")) return std::nullopt;
+    if (!end.succeeded() && end.output.contains("; IR after last pass")) return std::nullopt;
     const std::optional<std::size_t> place = end.succeeded() ? spoiler(passes) : passes.size() - 1;
     if (!place || shell_.isOutOfTime()) return std::nullopt;
     GuiltyPass guilty{passes[*place].name, flagFor(passes[*place].name, *place)};
@@ -90,16 +89,14 @@ class PassSearch {
     }
   }
 
-  [[nodiscard]] bool showsFault(const ProcessEnd& end, const std::string& output) const {
+  [[nodiscard]] bool showsFault(const ProcessEnd& end) const {
     const std::optional<Words> module = shell_.takeModule(ScratchShell::kOutput);
-    const bool crashed =
-        end.signal != 0 || end.exitCode > 128 || end.outOfMemory || hasSanitizerReport(output);
     switch (kind_) {
       case FaultKind::Hang: return end.timedOut && !shell_.isOutOfTime();
-      case FaultKind::Crash: return crashed;
+      case FaultKind::Crash: return crashed(end);
       case FaultKind::WrongResult: return end.succeeded() && stateOf(module) == State::Wrong;
       case FaultKind::InvalidOutput: return end.succeeded() && stateOf(module) == State::Invalid;
-      default: return !crashed && end.exitCode != 0;
+      default: return !crashed(end) && end.exitCode != 0;
     }
   }
 
@@ -131,8 +128,7 @@ class PassSearch {
   void tryAlone(GuiltyPass& guilty, const std::vector<BegunPass>& passes, std::size_t place) {
     const auto failsOn = [&](const std::string& input) {
       const std::string line = shellLine(lineFor(input, {guilty.flag}));
-      const ProcessEnd end = shell_.run(line, limit_);
-      return showsFault(end, end.output);
+      return showsFault(shell_.run(line, limit_));
     };
     const bool getsTest = passes[place].assembly == passes[0].assembly;
     // merge-return documents that dead branches must be gone first.

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "harness/targets/signature.hpp"
 #include "support/error.hpp"
 
 namespace cfgsmith {
@@ -52,6 +53,10 @@ std::optional<Words> ScratchShell::takeModule(std::string_view name) const {
   } catch (const InputError&) {
     return std::nullopt;
   }
+}
+
+bool crashed(const ProcessEnd& end) {
+  return end.signal != 0 || end.exitCode > 128 || end.outOfMemory || hasSanitizerReport(end.output);
 }
 
 }  // namespace cfgsmith

@@ -34,4 +34,7 @@ class ScratchShell {
   Deadline deadline_;
 };
 
+// The shell reports a signal as an exit status of 128 more.
+bool crashed(const ProcessEnd& end);
+
 }  // namespace cfgsmith

@@ -41,8 +41,8 @@ class Amber : public Tool {
   Outcome run(const Job& job) override {
     // The campaign's time limit applies, not Amber's own.
     constexpr const char* kFenceMilliseconds = "86400000";
-    CommandLine command = amberLine({program(), fileWith("test.amber", toAmber(job.test))},
-                                    versionOf(job.test.module));
+    CommandLine command =
+        amberLine({program(), fileWith("test.amber", toAmber(job.test))}, job.test);
     command.insert(command.end() - 1, {"-f", kFenceMilliseconds});
     Outcome outcome = step({"running Amber", Stage::Actor::Device}, command);
     if (mayBeValidatorBug(outcome.message)) {

@@ -6,6 +6,7 @@
 
 #include <cstdlib>
 
+#include "emit/amber.hpp"
 #include "support/text.hpp"
 
 namespace cfgsmith {
@@ -42,8 +43,13 @@ CommandLine tintLine(const ToolCall& call) {
           "-o",         call.output, "--entry-point", "main"};
 }
 
-CommandLine amberLine(const ToolCall& call, SpirvVersion version) {
-  return {call.program, "-d", "-v", fmt::format("1.{}", vulkanMinorFor(version)), call.input};
+// The validation layers may be missing, and they are not under test.
+CommandLine amberLine(const ToolCall& call, const Test& test) {
+  CommandLine line = amberOptions(test);
+  std::erase(line, "-d");
+  line.insert(line.begin(), {call.program, "-d"});
+  line.push_back(call.input);
+  return line;
 }
 
 CommandLine toGlslLine(const ToolCall& call) {
@@ -85,6 +91,13 @@ std::string filledIn(std::string_view command, const std::string& module, const 
 Settings nagaSettings() { return {{"RUST_LOG", "off"}}; }
 
 Settings driverSettings(const std::string& manifest) { return {{"VK_DRIVER_FILES", manifest}}; }
+
+Settings inheritedDriverSettings() {
+  for (const char* variable : {"VK_DRIVER_FILES", "VK_ICD_FILENAMES"}) {
+    if (const char* manifests = std::getenv(variable)) return driverSettings(manifests);
+  }
+  return {};
+}
 
 Settings radvSettings(const std::string& family) {
   return {{"RADV_FORCE_FAMILY", family.empty() ? "navi21" : family},

@@ -36,7 +36,7 @@ CommandLine validatorLine(const ToolCall& call, SpirvVersion version);
 CommandLine optimiserLine(const ToolCall& call, const std::vector<std::string>& steps);
 CommandLine nagaLine(const ToolCall& call);
 CommandLine tintLine(const ToolCall& call);
-CommandLine amberLine(const ToolCall& call, SpirvVersion version);
+CommandLine amberLine(const ToolCall& call, const Test& test);
 
 // For spirv-cross.
 CommandLine toGlslLine(const ToolCall& call);
@@ -52,6 +52,8 @@ std::string filledIn(std::string_view command, const std::string& module, const 
 
 Settings nagaSettings();
 Settings driverSettings(const std::string& manifest);
+// Those by which the user has chosen drivers, if any.
+Settings inheritedDriverSettings();
 Settings radvSettings(const std::string& family);
 // In this process.
 void applySettings(const Settings& settings);

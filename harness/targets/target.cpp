@@ -2,6 +2,7 @@
 
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
+#include <re2/re2.h>
 
 #include <fstream>
 #include <nlohmann/json.hpp>
@@ -64,6 +65,16 @@ std::optional<std::filesystem::path> programOrFile(const std::string& word) {
   std::error_code ignored;
   if (std::filesystem::is_regular_file(word, ignored)) return std::filesystem::absolute(word);
   return findProgram(word);
+}
+
+// Splitting at quotes as well finds the paths that have spaces.
+std::vector<std::string> wordsOfCommand(const std::string& command) {
+  std::vector<std::string> words;
+  for (const char* separators : {" \t\n;|&()<>=\"'", "\"'"}) {
+    for (const auto word : absl::StrSplit(command, absl::ByAnyChar(separators), absl::SkipEmpty()))
+      words.emplace_back(word);
+  }
+  return words;
 }
 
 // Any other file that a command names may be its log, which changes all the time.
@@ -130,15 +141,20 @@ std::vector<std::filesystem::path> filesOfTarget(const std::string& name) {
     if (program) files = {*program};
   }
   if (family.argument != Argument::Command) return files;
-  // Splitting at quotes as well finds the paths that have spaces.
-  for (const char* separators : {" \t\n;|&()<>=\"'", "\"'"}) {
-    for (const auto word :
-         absl::StrSplit(options.argument, absl::ByAnyChar(separators), absl::SkipEmpty())) {
-      const auto file = programOrFile(std::string(word));
-      if (file && isCode(*file)) files.push_back(*file);
-    }
+  for (const std::string& word : wordsOfCommand(options.argument)) {
+    const auto file = programOrFile(word);
+    if (file && isCode(*file)) files.push_back(*file);
   }
   return files;
+}
+
+bool namesRelativePath(const std::string& command) {
+  static const RE2 kFromHere(R"((^|[^\w./])\.\.?/)", RE2::Latin1);
+  return RE2::PartialMatch(command, kFromHere) ||
+         std::ranges::any_of(wordsOfCommand(command), [](const std::filesystem::path& word) {
+           std::error_code ignored;
+           return word.is_relative() && exists(word, ignored);
+         });
 }
 
 }  // namespace cfgsmith

@@ -34,6 +34,8 @@ std::string programOfTarget(const std::string& name);
 bool namesAllDevices(const std::string& name);
 // The programs, scripts and libraries that the name leads to.
 std::vector<std::filesystem::path> filesOfTarget(const std::string& name);
+// Whether a shell command seems to need the current folder.
+bool namesRelativePath(const std::string& command);
 
 inline bool isSharedLibrary(const std::filesystem::path& path) { return path.extension() == ".so"; }
 
