@@ -1,8 +1,11 @@
 # Shared by the build and by the installed package's configuration.
-foreach(package absl fmt nlohmann_json PkgConfig pugixml SPIRV-Headers SPIRV-Tools SQLite3 SQLiteCpp
-                TBB Threads Vulkan)
+foreach(package absl fmt nlohmann_json PkgConfig pugixml SPIRV-Headers SPIRV-Tools SQLite3 TBB
+                Threads Vulkan)
   find_package(${package} REQUIRED)
 endforeach()
+# SQLiteCpp's own file names this target in the way that CMake has deprecated.
+set_target_properties(SQLite::SQLite3 PROPERTIES DEPRECATION "")
+find_package(SQLiteCpp REQUIRED)
 find_package(Boost 1.81 REQUIRED)
 pkg_check_modules(dw REQUIRED IMPORTED_TARGET libdw)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)

@@ -9,6 +9,8 @@ target_compile_definitions(cfgsmith-tests PRIVATE
 add_dependencies(cfgsmith-tests cfgsmith cfgsmith-mock-compiler)
 # The time goes into the libraries, so optimising the tests would only slow the build.
 target_compile_options(cfgsmith-tests PRIVATE -O0)
+# Catch2 uses __COUNTER__.
+target_compile_options(cfgsmith-tests PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-c2y-extensions>)
 set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # In groups, so that they can run side by side. The tests that need one of these variables are a
