@@ -2,12 +2,12 @@
 #include <tbb/info.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <random>
 
 #include "cli/campaign_status.hpp"
 #include "cli/constraint_options.hpp"
 #include "cli/inputs.hpp"
+#include "cli/interrupt.hpp"
 #include "cli/limit_options.hpp"
 #include "cli/subcommands.hpp"
 #include "harness/campaign/campaign.hpp"
@@ -17,15 +17,6 @@
 
 namespace cfgsmith::cli {
 namespace {
-
-StopRequest stopRequest;
-
-// A later Ctrl-C does not wait for the first to take effect. Tools such as timeout send two at
-// once.
-void onInterrupt(int signal) {
-  if (stopRequest.wasMade(Seconds(0.2))) _exit(128 + signal);
-  stopRequest.make();
-}
 
 // On a terminal one line is redrawn; in a log, lines come ever less often.
 class ProgressLine {
@@ -190,7 +181,7 @@ class Fuzz : public Subcommand {
     std::optional<Store> baseline;
     if (!baseline_.empty()) campaign_.baseline = &baseline.emplace(baseline_, Store::Access::Read);
     Store store(folder_, Store::Access::Write);
-    for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, onInterrupt);
+    stopOnInterrupt();
     // If this run is killed, what it leaves must not pass for a clean night.
     store.state.phase = CampaignState::Phase::Running;
     store.commit();

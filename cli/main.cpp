@@ -11,8 +11,8 @@ int main(int argc, char** argv) {
   try {
     std::vector<SubcommandEntry> entries;
     for (const auto make : {generateCommand, runCommand, checkCommand, statsCommand, emitCommand,
-                            traceCommand, targetsCommand, fuzzCommand, replayCommand, reportCommand,
-                            mergeCommand, corpusCommand, workerCommand}) {
+                            traceCommand, targetsCommand, fuzzCommand, replayCommand, reduceCommand,
+                            reportCommand, mergeCommand, corpusCommand, workerCommand}) {
       entries.push_back(make());
     }
     const Exit status = dispatch(std::move(entries), cfgsmith::versions, argc, argv);

@@ -15,6 +15,7 @@ SubcommandEntry statsCommand();
 SubcommandEntry targetsCommand();
 SubcommandEntry fuzzCommand();
 SubcommandEntry replayCommand();
+SubcommandEntry reduceCommand();
 SubcommandEntry reportCommand();
 SubcommandEntry mergeCommand();
 SubcommandEntry corpusCommand();

@@ -63,19 +63,28 @@ class AmberScriptReader {
   AmberScriptReader(std::string_view script, const std::string& source)
       : rest_(script), source_(source) {}
 
-  std::vector<AmberShader> read() {
-    std::vector<AmberShader> shaders;
+  AmberScript read() {
+    AmberScript script{source_};
+    std::vector<AmberShader>& shaders = script.shaders;
     while (!rest_.empty()) {
       const std::size_t line = line_;
-      const auto words = takeCommand();
+      auto words = takeCommand();
       if (words.size() == 2 && words[0] == "VIRTUAL_FILE")
         (*virtualFiles_)[virtualPathOf(words[1])] = takeBody(line);
-      if (words.size() >= 4 && words[0] == "SHADER" && words[3] != "PASSTHROUGH")
-        shaders.push_back(readShader(words, line));
+      if (words.size() >= 4 && words[0] == "SHADER") {
+        if (words[3] == "PASSTHROUGH") {
+          script.fixedShaders.insert(words[2]);
+        } else {
+          shaders.push_back(readShader(words, line));
+        }
+      }
+      if (!words.empty()) script.commands.push_back({line, std::move(words)});
     }
-    // Like PASSTHROUGH, it is only there to complete a pipeline.
-    if (shaders.size() > 1 && shaders.back().source.text == kForwardingShader) shaders.pop_back();
-    return shaders;
+    if (shaders.size() > 1 && shaders.back().source.text == kForwardingShader) {
+      script.fixedShaders.insert(shaders.back().name);
+      shaders.pop_back();
+    }
+    return script;
   }
 
  private:
@@ -102,7 +111,9 @@ class AmberScriptReader {
   std::string takeBody(std::size_t line) {
     const std::size_t end = rest_.find("END");
     if (end == std::string_view::npos) throw InputError("{}:{}: this has no END", source_, line);
-    return std::string(take(end));
+    std::string body(take(end));
+    take(std::string_view("END").size());
+    return body;
   }
 
   AmberShader readShader(const std::vector<std::string>& words, std::size_t line) {
@@ -189,11 +200,15 @@ bool looksLikeAmber(std::string_view text) {
   return isAmberScript(text) || RE2::PartialMatch({text.data(), text.size()}, kSection);
 }
 
-std::vector<AmberShader> amberShaders(std::string_view script, const std::string& source) {
-  std::vector<AmberShader> shaders =
-      isAmberScript(script) ? AmberScriptReader(script, source).read() : inVkScript(script, source);
-  if (shaders.empty()) throw InputError("{}: the script has no shader", source);
-  return shaders;
+std::string AmberShader::placeIn(const std::string& script) const {
+  return fmt::format("{}:{}{}{}", script, firstLine, file.empty() ? "" : ": ", file);
+}
+
+AmberScript readAmberScript(std::string_view script, const std::string& source) {
+  AmberScript read = isAmberScript(script) ? AmberScriptReader(script, source).read()
+                                           : AmberScript{source, inVkScript(script, source)};
+  if (read.shaders.empty()) throw InputError("{}: the script has no shader", source);
+  return read;
 }
 
 }  // namespace cfgsmith

@@ -33,17 +33,6 @@ ReadModule readModule(const ShaderSource& shader) {
   return module;
 }
 
-// An error that starts with a line and column is put after `text`, and any other after `whole`.
-ReadModule placingErrors(const std::string& text, const std::string& whole,
-                         const std::function<ReadModule()>& read) {
-  try {
-    return read();
-  } catch (const InputError& error) {
-    if (absl::ascii_isdigit(error.what()[0])) throw InputError("{}:{}", text, error.what());
-    throw InputError("{}: {}", whole, error.what());
-  }
-}
-
 // `part` tells the modules of one file apart.
 void deliverModule(ReadModule module, const std::string& source, const std::string& part,
                    const OnGraph& onGraph) {
@@ -64,8 +53,7 @@ void importScript(std::string_view text, const std::string& source, const OnGrap
   // A shader that cannot be read must not hide those after it.
   std::string errors;
   for (const AmberShader& shader : shaders) {
-    const std::string place = fmt::format("{}:{}{}{}", source, shader.firstLine,
-                                          shader.file.empty() ? "" : ": ", shader.file);
+    const std::string place = shader.placeIn(source);
     ReadModule module;
     try {
       module = placingErrors(shader.file.empty() ? source : place, place, [&] {
@@ -80,7 +68,8 @@ void importScript(std::string_view text, const std::string& source, const OnGrap
   if (!errors.empty()) throw InputError("{}", errors);
 }
 
-// The disassembler's header comment is all that records an assembly file's version.
+}  // namespace
+
 SpirvVersion versionInComment(std::string_view text) {
   constexpr std::string_view kComment = "; Version: 1.";
   const std::size_t found = text.find(kComment);
@@ -90,8 +79,6 @@ SpirvVersion versionInComment(std::string_view text) {
              ? SpirvVersion()
              : std::min(SpirvVersion{static_cast<unsigned>(digit[0] - '0')}, kNewestSpirv);
 }
-
-}  // namespace
 
 void importWhole(std::string_view contents, const std::string& source, const OnGraph& onGraph) {
   const auto importModule = [&](const std::function<ReadModule()>& read) {

@@ -9,18 +9,6 @@
 namespace cfgsmith {
 namespace {
 
-std::uint32_t worstNesting(const Graph& graph) {
-  const DominatorTree tree(structuralEdges(graph), graph.entry);
-  std::vector<std::uint32_t> depth(graph.size());
-  for (const BlockId block : std::span(tree.order).subspan(1)) {
-    const Block& parent = graph[tree.parent[block]];
-    const std::size_t levels =
-        parent.kind == Kind::Switch ? parent.succ.size() + 1 : parent.structuralDegree() / 2;
-    depth[block] = depth[tree.parent[block]] + static_cast<std::uint32_t>(levels);
-  }
-  return std::ranges::max(depth);
-}
-
 void findUnreadStarts(Program& program) {
   Evaluator evaluator(program);
   for (std::uint32_t invocation = 0; invocation < program.invocations(); ++invocation)
@@ -89,6 +77,18 @@ Test withoutModule(const Program& program) {
 }
 
 }  // namespace
+
+std::uint32_t worstNesting(const Graph& graph) {
+  const DominatorTree tree(structuralEdges(graph), graph.entry);
+  std::vector<std::uint32_t> depth(graph.size());
+  for (const BlockId block : std::span(tree.order).subspan(1)) {
+    const Block& parent = graph[tree.parent[block]];
+    const std::size_t levels =
+        parent.kind == Kind::Switch ? parent.succ.size() + 1 : parent.structuralDegree() / 2;
+    depth[block] = depth[tree.parent[block]] + static_cast<std::uint32_t>(levels);
+  }
+  return std::ranges::max(depth);
+}
 
 // What is learnt from the paths is composed into the program again, and changes none of them.
 Program makeProgram(const Recipe& recipe) {

@@ -12,6 +12,9 @@ Program makeProgram(const Recipe& recipe);
 Test makeTest(std::span<const Program> programs);
 inline Test makeTest(const Program& program) { return makeTest({&program, 1}); }
 
+// One function's share of a test's `nesting`.
+std::uint32_t worstNesting(const Graph& graph);
+
 // The first point at which a trace differs from the expected one.
 struct Divergence {
   std::uint32_t invocation = 0;

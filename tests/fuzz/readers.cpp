@@ -1,9 +1,10 @@
 // A libFuzzer entry point for every parser. The first byte picks formulas (f), modules (m), a
-// runner's frames (p) or lines (l), or graphs.
+// runner's frames (p) or lines (l), a user's test (t), or graphs.
 #include <sstream>
 
 #include "alloy/constraint.hpp"
 #include "corpus/import.hpp"
+#include "corpus/user_test.hpp"
 #include "model/check.hpp"
 #include "runner/protocol.hpp"
 #include "runner/text_lines.hpp"
@@ -26,6 +27,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
       });
     } else if (data[0] == 'l') {
       LineDecoder(Direction::FromRunner).feed(text);
+    } else if (data[0] == 't') {
+      testsOf(readUserInput(text, "input"));
     } else {
       std::istringstream input(text);
       importStream(input, "input", [](const Imported& imported) {

@@ -79,6 +79,27 @@ Test withLine(Test test, std::string_view before, std::string_view line) {
   return test;
 }
 
+// Its sets and bindings have gaps, and its uniform buffer comes back too.
+Test ownBuffersTest(const Features& features) {
+  const bool draws = features.has(Feature::StageOutputs);
+  ShaderSource source{.stage = draws ? "frag" : "comp"};
+  source.text = fmt::format(R"(#version 450
+      layout(binding = 5) uniform Given {{ uint factor; }};
+      layout(set = 2, binding = 0) buffer Both {{ uint words[]; }};
+      layout(set = 2, binding = 7) buffer Last {{ uint sum; }};
+      {} void main() {{ words[1] = words[0] * factor; sum = 9; {} }})",
+                            draws ? "layout(location = 0) out uint result;" : "",
+                            draws ? "result = 11;" : "");
+  Test test{.module = compile(source).module,
+            .features = features,
+            .invocations = 1,
+            .expected = {3, 5, 15, 7, 9},
+            .isFreeForm = true,
+            .ownBuffers = {{0, 5, true, {3}}, {2, 0, false, {5, 6, 7}}, {2, 7, false, {8}}}};
+  if (draws) test.expected.push_back(11);
+  return test;
+}
+
 // In an order that makes each find what an earlier one left behind.
 const std::vector<Test>& testsOfEachKind() {
   using enum Feature;
@@ -97,6 +118,8 @@ const std::vector<Test>& testsOfEachKind() {
       plain({Vertex, StageOutputs}, 0),
       plain({Fragment, StageOutputs}, 0),
       plain({Fragment}, 64),
+      ownBuffersTest({}),
+      ownBuffersTest({Fragment, StageOutputs}),
       imageTest(1201),
       imageTest(64),
       plain({}, 64),

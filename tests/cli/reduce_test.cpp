@@ -1,0 +1,140 @@
+#include <fmt/core.h>
+
+#include "corpus/finding.hpp"
+#include "tests/helpers.hpp"
+
+namespace cfgsmith::test {
+
+namespace {
+
+const std::string kCountingShader = R"(#version 450
+layout(binding = 3) buffer B { uint w[]; };
+void main() {
+  uint total = 0;
+  for (uint i = 0; i < w[0]; ++i) { if (i != 1) total += i; }
+  w[1] = total ^ w[2];
+}
+)";
+
+void writeCountingScript(const ScratchFolder& folder, int result, const char* work = "1 1 1") {
+  writeFile(folder / "t.amber", fmt::format(R"(#!amber
+SHADER compute s GLSL
+{}END
+BUFFER b DATA_TYPE uint32 DATA 4 0 3 END
+PIPELINE compute p
+  ATTACH s
+  BIND BUFFER b AS storage DESCRIPTOR_SET 0 BINDING 3
+END
+RUN p {}
+EXPECT b IDX 4 EQ {}
+)",
+                                            kCountingShader, work, result));
+}
+
+const std::string kXorCrash = "if has OpBitwiseXor; then kill -SEGV $$; fi";
+const std::string kXorAsOr =
+    R"( --target 'command:spirv-dis --raw-id {} | sed s/OpBitwiseXor/OpBitwiseOr/ | )"
+    R"(spirv-as --target-env spv1.0 -o {out} -' )";
+
+std::size_t instructionsIn(const std::filesystem::path& folder) {
+  return instructionsOf(Finding::load(folder).job.test.module).size();
+}
+
+void requireStatus(const ScratchFolder& folder, const std::string& command, int status,
+                   std::string_view said = "") {
+  const CommandResult result = shell(folder, command);
+  INFO(command << "\n" << result.out << result.err);
+  REQUIRE(result.status == status);
+  CHECK(contains(result.err, said));
+}
+
+}  // namespace
+
+TEST_CASE("Reduce: a script that crashes a tool becomes a finding that replays", "[cli]") {
+  const ScratchFolder folder;
+  writeCountingScript(folder, 6);
+  writeTool(folder, kXorCrash);
+  requireStatus(folder, "cfgsmith reduce t.amber --out a/b/" + kToolTarget, 0, "in 8 blocks");
+  const Finding finding = Finding::load(folder / "a/b");
+  CHECK((finding.fault.kind == FaultKind::Crash && !finding.isGenerated));
+  CHECK(instructionsIn(folder / "a/b") < 25);
+  CHECK(finding.graph().size() == 1);
+  requireStatus(folder, "cfgsmith replay a/b" + kToolTarget, 1);
+
+  requireStatus(folder, "cfgsmith reduce a/b --out again", 2, "If you trust it");
+  requireStatus(folder, "cfgsmith reduce a/b --out again" + kToolTarget, 0);
+  CHECK(instructionsIn(folder / "again") <= instructionsIn(folder / "a/b"));
+}
+
+TEST_CASE("Reduce: a wrong result is the target's only if the script is right", "[cli]") {
+  const ScratchFolder folder;
+  writeCountingScript(folder, 7);
+  requireStatus(folder, "cfgsmith reduce t.amber --out f" + kXorAsOr, 2, "t.amber:17: ");
+  writeCountingScript(folder, 6, "1 2 1");
+  requireStatus(folder, "cfgsmith reduce t.amber --out f --target " + lavapipeTarget(), 4,
+                "t.amber:16: cfgsmith dispatches along x only");
+  writeCountingScript(folder, 6);
+  requireStatus(folder, "cfgsmith reduce t.amber --out f --target " + lavapipeTarget(), 1);
+  CHECK_FALSE(exists(folder / "f"));
+  requireStatus(folder, "cfgsmith reduce t.amber --out f" + kXorAsOr, 0);
+  CHECK(Finding::load(folder / "f").fault.kind == FaultKind::WrongResult);
+  requireStatus(folder, "cfgsmith replay f" + kXorAsOr, 1);
+}
+
+TEST_CASE("Reduce: a bare shader gets data and passes that show its failure", "[cli]") {
+  const ScratchFolder folder;
+  writeFile(folder / "s.comp", kCountingShader);
+  script(folder, "opt", R"(case "$*" in *--merge-blocks*)
+      for last; do :; done; eval in=\${$(($# - 2))}
+      spirv-dis --raw-id "$in" | sed s/OpBitwiseXor/OpBitwiseOr/ | spirv-as --target-env spv1.5 -o "$last" -;;
+      *) exec spirv-opt "$@";; esac)");
+  const std::string command = "cfgsmith reduce s.comp --target spirv-opt:./opt --out f ";
+  requireStatus(folder, command + "--passes --cpp", 2, "--ccp");
+  requireStatus(folder, command + "--passes=--ccp,--cfg-cleanup", 1);
+  requireStatus(folder, command, 0, "wrong-result");
+  CHECK(Finding::load(folder / "f").job.passes == std::vector<std::string>{"--merge-blocks"});
+  CHECK(contains(readFile(folder / "f/test.amber"),
+                 "SHADER_OPTIMIZATION shader\n    --merge-blocks\n"));
+}
+
+TEST_CASE("Reduce: a validator's failure goes down to the graph", "[cli]") {
+  const ScratchFolder folder;
+  script(folder, "lax", "exit 0");
+  writeFile(folder / "g.json", toJson(graphOf("e:a a:b b:c,d/Sm c:d,m d:c,m m:n n:")));
+  requireStatus(folder, "cfgsmith emit g.json --as skeleton --out s", 0);
+  requireStatus(folder, "cfgsmith reduce s/*.spv --target spirv-val --out f", 1);
+  requireStatus(folder, "cfgsmith reduce s/*.spv --target spirv-val:./lax --out f", 0);
+  const Finding finding = Finding::load(folder / "f");
+  CHECK((finding.fault.kind == FaultKind::AcceptsInvalid && finding.graph().size() < 7));
+  requireStatus(folder, "cfgsmith replay f", 1);
+  requireStatus(folder, "cfgsmith reduce s/*.spv --target spirv-opt --out g", 2, "not valid");
+}
+
+TEST_CASE("Reduce: nothing of the user's is overwritten, and no answer is not a pass", "[cli]") {
+  const ScratchFolder folder;
+  writeCountingScript(folder, 6);
+  writeTool(folder, kXorCrash);
+  const std::string command = "cfgsmith reduce t.amber" + kToolTarget + "--out ";
+  for (const char* unusable : {".", "tool", "tool/f", "mine"})
+    requireStatus(folder, "mkdir -p mine; echo notes >mine/README.txt; " + command + unusable, 2);
+  CHECK(readFile(folder / "mine/README.txt") == "notes\n");
+  requireStatus(folder, "mkdir f; " + command + "f && " + command + "f", 0);
+  requireStatus(folder, "echo edited >f/README.txt; " + command + "f", 2);
+  CHECK(readFile(folder / "f/README.txt") == "edited\n");
+
+  requireStatus(folder, command + "g --time 0s", 3);
+  writeTool(folder, "exit 1");
+  requireStatus(folder, command + "g", 4, "trivial test");
+  writeTool(folder, "if has OpBitwiseXor; then exit 77; fi");
+  requireStatus(folder, command + "g", 4, "by the command");
+  CHECK_FALSE(exists(folder / "g"));
+
+  // It interrupts the reduction once that has begun.
+  writeTool(folder, "if has OpBitwiseXor && ! has OpLoopMerge; then kill -INT $(cat pid); fi\n" +
+                        kXorCrash);
+  requireStatus(folder, "echo $$ >pid; exec " + command + "g", 3, "when the time ran out");
+  writeTool(folder, kXorCrash);
+  requireStatus(folder, "cfgsmith replay g" + kToolTarget, 1);
+}
+
+}  // namespace cfgsmith::test
