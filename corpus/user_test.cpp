@@ -141,30 +141,32 @@ class RunTranslator {
     return &buffer;
   }
 
-  // As in the scripts of generated tests.
+  // As in generated tests: an input that is not checked, and an output of one value that is.
   [[nodiscard]] bool isInTwoBufferForm() const {
-    const auto isNamed = [&](BindingPoint point, std::string_view name) {
+    const auto isOfWords = [&](BindingPoint point) {
       const auto declared = user_.interface.buffers.find(point);
       return declared != user_.interface.buffers.end() && !declared->second.isUniform &&
-             boundAt(point) != nullptr && *boundAt(point) == name;
+             !declared->second.hasFloats && boundAt(point) != nullptr;
     };
-    if (user_.interface.buffers.size() != 2 || !isNamed(kInputPoint, "decisions") ||
-        !isNamed(kTracePoint, "trace"))
+    const auto isChecked = [&](BindingPoint point) {
+      return std::ranges::any_of(run_.checks, [&](const AmberCheck& check) {
+        return check.buffer == *boundAt(point) || check.other == *boundAt(point);
+      });
+    };
+    if (user_.interface.buffers.size() != 2 || !isOfWords(kInputPoint) || !isOfWords(kTracePoint))
       return false;
-    const Words& trace = run_.buffers.at("trace").words;
-    return std::ranges::count(trace, trace[0]) == std::ssize(trace) &&
-           std::ranges::none_of(run_.checks, [](const AmberCheck& check) {
-             return check.buffer == "decisions" || check.other == "decisions";
-           });
+    const Words& trace = run_.buffers.at(*boundAt(kTracePoint)).words;
+    return std::ranges::count(trace, trace[0]) == std::ssize(trace) && isChecked(kTracePoint) &&
+           !isChecked(kInputPoint);
   }
 
   void takeTwoBuffers() {
     test_.ownBuffers.clear();
-    test_.input = run_.buffers.at("decisions").words;
-    test_.expected = run_.buffers.at("trace").words;
+    test_.input = run_.buffers.at(*boundAt(kInputPoint)).words;
+    test_.expected = run_.buffers.at(*boundAt(kTracePoint)).words;
     test_.filler = test_.expected[0];
     test_.expected.resize(test_.expected.size() + test_.stageOutputs());
-    user_.offsets["trace"] = 0;
+    user_.offsets[*boundAt(kTracePoint)] = 0;
   }
 
   // A shader may declare a buffer that it never uses, and that the script leaves out.

@@ -2,6 +2,7 @@
 #include "corpus/user_test.hpp"
 
 #include <absl/strings/str_replace.h>
+#include <fmt/format.h>
 
 #include <bit>
 
@@ -181,14 +182,11 @@ TEST_CASE("User tests: a generated test's script reads back as that test", "[cor
     if (malformation(test.module)) continue;
     test.isFreeForm = round % 3 == 0;
     const std::string text = toAmber(test, "", {});
-    INFO(text);
+    INFO(round << ": " << fmt::to_string(fmt::join(test.features.names(), ",")));
     const UserTest user = readOne(text);
     const UserRun run = runsOf(user).at(0);
-    REQUIRE(user.refusal + run.why == "");
-    Words expected = test.isFreeForm ? test.input : Words();
-    expected.insert(expected.end(), test.expected.begin(), test.expected.end());
-    CHECK(run.test.expected == expected);
-    CHECK(run.test.input == (test.isFreeForm ? Words() : test.input));
+    CHECK(user.refusal + run.why == "");
+    CHECK((run.test.expected == test.expected && run.test.input == test.input));
     CHECK((run.test.invocations == test.invocations && run.test.stage() == test.stage() &&
            run.test.specialization == test.specialization));
     seen = seen | run.test.features;
