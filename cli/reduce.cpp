@@ -37,10 +37,6 @@ class Destination {
 
   void write(const Finding& finding) const {
     requireUsable();
-    // The earlier finding may have files that this one lacks.
-    if (exists(path_)) {
-      for (const auto& entry : std::filesystem::directory_iterator(path_)) remove(entry.path());
-    }
     finding.save(path_, readmeOf(finding, name_));
     if (!isUntouched(path_)) throw InputError("{}: something else has written to it", name_);
   }

@@ -25,7 +25,8 @@ std::optional<std::vector<std::string>> uneditedFiles(const std::filesystem::pat
   if (!record.contains("files")) return std::nullopt;
   std::vector<std::string> names{kRecord};
   for (const auto& [name, checksum] : record["files"].items()) {
-    if (!is_regular_file(folder / name) || checksum != checksumOf(readFile(folder / name)))
+    if (name.contains('/') || !is_regular_file(folder / name) ||
+        checksum != checksumOf(readFile(folder / name)))
       return std::nullopt;
     names.push_back(name);
   }
@@ -50,8 +51,16 @@ void addFindingsUnder(const std::filesystem::path& folder,
 void Finding::save(const std::filesystem::path& folder, const std::string& readme) const {
   if (exists(folder) && !isFindingFolder(folder) && !is_empty(folder))
     throw InputError("{}: it is in the way of a finding, and is not one", folder.string());
-  if (isFindingFolder(folder) && !uneditedFiles(folder)) return;
+  const auto earlier = isFindingFolder(folder) ? uneditedFiles(folder) : std::vector<std::string>();
+  if (!earlier) return;
+  const auto isSomeoneElses = [&](const auto& file) {
+    return exists(symlink_status(folder / file.first)) &&
+           !std::ranges::contains(*earlier, file.first);
+  };
   std::map<std::string, std::string> files = evidence.files;
+  std::erase_if(files, isSomeoneElses);
+  nlohmann::json record = recordOf(*this);
+  record["evidence"]["files"] = files | std::views::keys | std::ranges::to<std::vector>();
   files[kFindingGraph] = toJson(graph()) + "\n";
   files["test.spv"] = asBytes(job.test.module);
   files["test.spvasm"] = disassemble(job.test.module);
@@ -60,12 +69,14 @@ void Finding::save(const std::filesystem::path& folder, const std::string& readm
     files["test.amber"] = toAmber(job.test, job.test.isFreeForm ? "" : describe(source),
                                   kBeyondFindingScripts, job.passes);
   }
-  nlohmann::json record = recordOf(*this);
-  record["evidence"]["files"] = evidence.files | std::views::keys | std::ranges::to<std::vector>();
+  std::erase_if(files, isSomeoneElses);
   for (const auto& [name, contents] : files) record["files"][name] = checksumOf(contents);
   files[kRecord] = dumped(record) + "\n";
   createFolder(folder.parent_path());
   replaceFolder(folder, {files.begin(), files.end()});
+  for (const std::string& name : *earlier) {
+    if (!files.contains(name)) remove(folder / name);
+  }
 }
 
 bool Finding::hasAmberScript() const { return !skeletal && amberCanExpress(job.test); }

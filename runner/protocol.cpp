@@ -22,7 +22,6 @@ template <class Body, class Field>
 void forEachPart(Body& body, Field& field) {
   using Type = std::remove_const_t<Body>;
   const auto fields = [&](auto&... values) { (field(values), ...); };
-  if constexpr (std::is_same_v<Type, NameFrames>) fields(body.wanted);
   if constexpr (std::is_same_v<Type, TimeLimit>) fields(body.milliseconds);
   if constexpr (std::is_same_v<Type, DeviceCount>) fields(body.devices);
   if constexpr (std::is_same_v<Type, Stage>) fields(body.activity, body.actor);

@@ -12,10 +12,6 @@ namespace cfgsmith {
 inline constexpr int kProtocolVersion = 4;
 
 struct DescribeYourself {};
-// Whether a crash should list the names of its stack's functions, which takes time.
-struct NameFrames {
-  bool wanted = false;
-};
 // For the jobs that follow. A runner ends itself when one takes longer.
 struct TimeLimit {
   std::uint32_t milliseconds = 0;
@@ -27,8 +23,8 @@ struct DeviceCount {
 
 // A worker first sends an Outcome, for its start. Then it answers DescribeYourself with a
 // Description, and each Job, in order, with any number of Stages and an Outcome.
-using Message = std::variant<DescribeYourself, NameFrames, Job, Description, Stage, Outcome,
-                             TimeLimit, DeviceCount>;
+using Message =
+    std::variant<DescribeYourself, Job, Description, Stage, Outcome, TimeLimit, DeviceCount>;
 
 std::string frameOf(const Message& message);
 

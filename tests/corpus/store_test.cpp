@@ -115,6 +115,20 @@ TEST_CASE("A finding's folder is left alone once someone has touched it", "[corp
   CHECK(readFile(folder / "edited/README.txt") == "mine");
 }
 
+TEST_CASE("New evidence replaces the old, and never a file of someone else's", "[corpus]") {
+  const ScratchFolder folder;
+  Finding finding = wrongResult(kLoop);
+  finding.evidence.files = {{"stack.txt", "old"}};
+  finding.save(folder / "one", "");
+  writeFile(folder / "one/message.txt", "mine");
+  finding.evidence.files = {{"message.txt", "ours"}, {"output.spvasm", "ours"}};
+  finding.save(folder / "one", "");
+  CHECK(readFile(folder / "one/message.txt") == "mine");
+  CHECK_FALSE(exists(folder / "one/stack.txt"));
+  CHECK(Finding::load(folder / "one").evidence.files ==
+        decltype(Evidence::files){{"output.spvasm", "ours"}});
+}
+
 TEST_CASE("A damaged database is refused by name", "[corpus]") {
   const ScratchFolder folder;
   std::string bytes = readFile(sourcePath("tests/fixtures/campaign-format-1/campaign.sqlite"));

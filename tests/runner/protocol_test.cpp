@@ -36,7 +36,7 @@ TEST_CASE("Messages arrive whole, and garbled ones are refused", "[runner][fuzz]
          arrived.test.features == test.features && arrived.passes.at(0) == "-O"));
   int refused = 0;
   for (const Message& message : std::vector<Message>{
-           Job{test}, Stage{"running", Stage::Actor::Device}, NameFrames{true},
+           Job{test}, Stage{"running", Stage::Actor::Device},
            Description{
                TargetRole::Executor, "v", {{Feature::Kill, Feature::Int16}, {3}, 60, true}, true},
            TimeLimit{8000}, DeviceCount{2},
@@ -55,7 +55,7 @@ TEST_CASE("Frames do not change while the protocol's version stays", "[runner]")
   test.ownBuffers = {{10, 11, true, {12}}};
   std::string frames;
   for (const Message& message : std::vector<Message>{
-           DescribeYourself(), NameFrames{true}, Job{test, {"-O"}}, TimeLimit{10}, DeviceCount{2},
+           DescribeYourself(), Job{test, {"-O"}}, TimeLimit{10}, DeviceCount{2},
            Description{TargetRole::Executor, "v", {{Feature::Fragment}, {3}, 60}, true},
            Stage{"running", Stage::Actor::Device},
            Outcome{Outcome::Status::Unavailable, "m", "s", {"a"}, true, {1}}})
