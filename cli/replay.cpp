@@ -87,8 +87,9 @@ class ReplayFindings : public Subcommand {
     if (!targets.empty() || isShellCommand(finding.target)) return targets;
     // The devices may come in another order than they did.
     const std::vector<TargetInfo>& devices = devicesOf(finding.target);
-    const auto own = std::ranges::find(devices, finding.targetId().product,
-                                       [](const TargetInfo& device) { return device.id().product; });
+    const auto own =
+        std::ranges::find(devices, finding.targetId().product,
+                          [](const TargetInfo& device) { return device.id().product; });
     return {own == devices.end() ? &devices.front() : &*own};
   }
 
@@ -117,7 +118,9 @@ class ReplayFindings : public Subcommand {
     using enum Replay::Result;
     Replay outcome = replay(oracle, target, finding);
     // A build that fails everything says nothing of this bug.
-    if (outcome.result == StillFails && finding.graph().size() > 1) checkHealth(oracle, target);
+    const bool isOfEverything =
+        finding.isGenerated && finding.source.recipe.subject() == trivialCase().recipe.subject();
+    if (outcome.result == StillFails && !isOfEverything) checkHealth(oracle, target);
     const Fault* const fault = outcome.verdict.fault();
     std::string detail = fault != nullptr ? firstLine(fault->message) : outcome.verdict.summary();
     if (target.health->isRetired()) {
@@ -145,8 +148,8 @@ class ReplayFindings : public Subcommand {
 
 }  // namespace
 
-Exit replayFindings(const std::vector<std::string>& folders, const std::vector<std::string>& targets,
-                    const LimitOptions& limits) {
+Exit replayFindings(const std::vector<std::string>& folders,
+                    const std::vector<std::string>& targets, const LimitOptions& limits) {
   return ReplayFindings(folders, targets, limits).run();
 }
 

@@ -1,5 +1,6 @@
 #include "corpus/amber_data.hpp"
 
+#include <absl/strings/strip.h>
 #include <re2/re2.h>
 
 #include <bit>
@@ -137,7 +138,7 @@ const std::string& readBufferName(AmberCursor& cursor, const AmberDataByName& bu
   return name;
 }
 
-std::optional<AmberCheck> readAmberCheck(AmberCursor& cursor, const AmberDataByName& buffers) {
+AmberCheck readAmberCheck(AmberCursor& cursor, const AmberDataByName& buffers) {
   AmberCheck check{cursor.line(), readBufferName(cursor, buffers)};
   const AmberData& data = buffers.at(check.buffer);
   if (cursor.accept("EQ_BUFFER")) {
@@ -146,9 +147,17 @@ std::optional<AmberCheck> readAmberCheck(AmberCursor& cursor, const AmberDataByN
   }
   if (!cursor.accept("IDX")) cursor.giveUpAtNextWord();
   const std::uint32_t byte = cursor.count("the index");
-  if (cursor.accept("TOLERANCE")) {
-    cursor.skipCommand();
-    return std::nullopt;
+  for (bool tolerates = cursor.accept("TOLERANCE"); tolerates && check.comparator.empty();) {
+    const std::string& word = cursor.word("EQ");
+    double amount = 0;
+    if (word == "EQ") {
+      check.comparator = word;
+    } else if (absl::SimpleAtod(absl::StripSuffix(word, "%"), &amount)) {
+      double& widest = word.ends_with('%') ? check.percentTolerance : check.tolerance;
+      widest = std::max(widest, amount);
+    } else {
+      cursor.giveUp(fmt::format("cfgsmith cannot read the tolerance '{:.40}'", word));
+    }
   }
   for (const char* comparator : {"EQ", "NE", "LT", "LE", "GT", "GE"}) {
     if (check.comparator.empty() && cursor.accept(comparator)) check.comparator = comparator;
@@ -179,8 +188,11 @@ std::optional<std::string> AmberCheck::breachIn(const AmberDataByName& buffers) 
     return breach(static_cast<std::size_t>(theirs - wanted.begin()), "EQ", *theirs);
   }
   for (const auto& [index, wanted] : values) {
-    if (!compares(numberIn(data.words[index], data.scalar), comparator,
-                  numberIn(wanted, data.scalar), data.scalar == AmberScalar::Float))
+    const double ours = numberIn(data.words[index], data.scalar);
+    const double theirs = numberIn(wanted, data.scalar);
+    const double slack = std::max(tolerance, std::abs(theirs) * percentTolerance / 100);
+    const bool isTolerated = slack > 0 && std::abs(ours - theirs) <= slack;
+    if (!isTolerated && !compares(ours, comparator, theirs, data.scalar == AmberScalar::Float))
       return breach(index, comparator, wanted);
   }
   return std::nullopt;

@@ -26,6 +26,8 @@ struct AmberCheck {
   std::string comparator;
   std::string other;                                          // For EQ_BUFFER.
   std::vector<std::pair<std::size_t, std::uint32_t>> values;  // Each with its word's index.
+  double tolerance = 0;  // The widest of those given, and of those given in percent.
+  double percentTolerance = 0;
 
   // How the buffers fail it, if they do.
   [[nodiscard]] std::optional<std::string> breachIn(const AmberDataByName& buffers) const;
@@ -39,7 +41,7 @@ AmberData readAmberBuffer(AmberCursor& cursor);
 AmberData readAmberImage(AmberCursor& cursor);
 // The name of one that has been declared.
 const std::string& readBufferName(AmberCursor& cursor, const AmberDataByName& buffers);
-// What follows EXPECT. Nothing, for one that has a tolerance.
-std::optional<AmberCheck> readAmberCheck(AmberCursor& cursor, const AmberDataByName& buffers);
+// What follows EXPECT.
+AmberCheck readAmberCheck(AmberCursor& cursor, const AmberDataByName& buffers);
 
 }  // namespace cfgsmith

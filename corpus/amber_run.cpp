@@ -36,7 +36,7 @@ class AmberRunReader {
     if (run_.line == 0 && cursor_.accept("CLEAR")) return readPipelineName();
     if (!cursor_.accept("EXPECT")) cursor_.giveUpAtNextWord();
     if (run_.line == 0) cursor_.giveUp("this EXPECT comes before any RUN");
-    if (auto check = readAmberCheck(cursor_, run_.buffers)) run_.checks.push_back(*check);
+    run_.checks.push_back(readAmberCheck(cursor_, run_.buffers));
   }
 
   void declare(AmberData (*readData)(AmberCursor&)) {

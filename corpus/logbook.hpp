@@ -41,7 +41,7 @@ struct TagCounts {
 // How many tests last night's campaign ran.
 struct BaselineRuns {
   std::set<std::string> streams;
-  std::map<std::string, std::uint64_t> byTarget;  // Under tonight's names.
+  std::map<std::string, std::uint64_t> byTarget;  // Under their own names, and tonight's.
 
   // Shards may each have a baseline of their own, or all have the same.
   void add(const BaselineRuns& other);

@@ -122,6 +122,8 @@ class AssemblyPrinter {
         text_ << ' ';
         printId(operands[index]);
       }
+      // Tools' messages have only the number.
+      if (op == spv::OpLabel && names_.areByRole()) text_ << " ; %" << operands[0];
       text_ << '\n';
     }
   }

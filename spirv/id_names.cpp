@@ -34,11 +34,10 @@ std::string_view stringAt(std::span<const std::uint32_t> words) {
 IdNames::IdNames(std::span<const Instruction> instructions) {
   constexpr std::size_t kUsualNames = 100;
   taken_.reserve(kUsualNames);
-  bool hasNames = false;
   for (const Instruction& instruction : instructions) {
     const auto& [op, operands] = instruction;
     if (op == spv::OpFunction) break;
-    hasNames |= op == spv::OpName;
+    areByRole_ &= op != spv::OpName;
     if (operands.empty()) continue;
     if (op == spv::OpTypeInt || op == spv::OpTypeFloat) numberTypes_[operands[0]] = instruction;
     if (op == spv::OpName) {
@@ -49,7 +48,7 @@ IdNames::IdNames(std::span<const Instruction> instructions) {
       offer(operandOrZero(instruction, 1), ofConstant(instruction));
     }
   }
-  if (!hasNames) nameByRole(instructions);
+  if (areByRole_) nameByRole(instructions);
 }
 
 void IdNames::nameByRole(std::span<const Instruction> instructions) {

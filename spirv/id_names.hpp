@@ -20,6 +20,7 @@ class IdNames {
   [[nodiscard]] std::string_view operator[](std::uint32_t id) const {
     return id < names_.size() ? names_[id] : std::string_view();
   }
+  [[nodiscard]] bool areByRole() const { return areByRole_; }
 
  private:
   [[nodiscard]] std::string of(std::uint32_t id) const;
@@ -28,6 +29,7 @@ class IdNames {
   void nameByRole(std::span<const Instruction> instructions);
   void offer(std::uint32_t id, std::string name);
 
+  bool areByRole_ = true;
   std::deque<std::string> kept_;
   std::vector<std::string_view> names_;  // By id.
   absl::flat_hash_set<std::string_view> taken_;

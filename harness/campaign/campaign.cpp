@@ -17,6 +17,7 @@ namespace {
 
 // After Ctrl-C, for confirming what has no group yet.
 constexpr Seconds kGraceAfterStop{3};
+constexpr Seconds kLongestGrace{15};
 
 class Campaign {
  public:
@@ -78,13 +79,16 @@ class Campaign {
     fileGroup(store_, std::move(group), std::move(finding));
   }
 
-  // The search ends on time. Reductions get a little longer, and confirmations longer still.
+  // The search ends on time. Reducing cases gets a little longer, finishing findings longer again,
+  // and confirmations longer still.
   Pipeline::Deadlines startClock() {
     const Seconds search = options_.time.value_or(Seconds::max());
-    const Seconds reduction = search + std::clamp(search / 4, Seconds(2), Seconds(15));
-    oracles_.stopAt(Deadline(reduction + (kFullPatience + 1) * options_.timeLimit)
+    const Seconds reduction = search + std::clamp(search / 4, Seconds(2), kLongestGrace / 2);
+    const Seconds finishing = search + std::clamp(search, Seconds(4), kLongestGrace);
+    oracles_.stopAt(Deadline(finishing + (kFullPatience + 1) * options_.timeLimit)
                         .orWhen(stop_, kGraceAfterStop));
-    return {Deadline(search).orWhen(stop_), Deadline(reduction).orWhen(stop_)};
+    return {Deadline(search).orWhen(stop_), Deadline(reduction).orWhen(stop_),
+            Deadline(finishing).orWhen(stop_)};
   }
 
   void end() {

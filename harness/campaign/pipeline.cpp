@@ -88,7 +88,6 @@ bool Pipeline::isWithinShare() const {
 
 // It takes from the same share. Once the search is over, it gets the jobs that triage leaves free.
 bool Pipeline::hasRoomToFinish() const {
-  if (deadlines_.reduction.passed()) return false;
   const bool isSearching = searchGoesOn();
   return std::cmp_less(finishings_.size() + (isSearching ? 0 : steps_.size()), options_.jobs) &&
          (!isSearching || isWithinShare());
@@ -106,14 +105,15 @@ void Pipeline::open() {
 
 void Pipeline::openFinishings() {
   while (mayFinish_ && hasRoomToFinish()) {
-    std::optional<Finisher::Task> next = finisher_.next();
+    std::optional<Finisher::Task> next =
+        finisher_.next(deadlines_.finishing, options_.jobs, deadlines_.reduction.passed());
     mayFinish_ = next.has_value();
     if (!next) return;
     Finishing& finishing = finishings_.emplace_back(std::move(*next));
     oracles_.post(OraclePool::Urgency::Search, [this, &finishing](Oracle& oracle) {
       const Timesheet::Entry entry(Timesheet::Activity::Reducing);
       const Clock::time_point start = Clock::now();
-      finisher_.perform(oracle, finishing.task, deadlines_.reduction);
+      finisher_.perform(oracle, finishing.task);
       finishing.taken = Clock::now() - start;
       finishing.isDone = true;
       oracles_.announce();
@@ -128,6 +128,7 @@ bool Pipeline::concludeFinishings() {
   spentOnLookAlikes_ += done->taken;
   finisher_.conclude(std::move(done->task));
   finishings_.erase(done);
+  mayFinish_ = true;
   return true;
 }
 

@@ -21,6 +21,7 @@ class Pipeline {
   struct Deadlines {
     Deadline search;
     Deadline reduction;
+    Deadline finishing;
   };
   // Called often, with the runs that the state lacks as yet, and whether it must be stored now.
   using KeepBooks = std::function<void(std::uint64_t openRuns, bool mustCommit)>;
@@ -84,7 +85,7 @@ class Pipeline {
   KeepBooks keepBooks_;
   Triage triage_;
   Finisher finisher_;
-  std::vector<PackSizer> packs_;                   // By target.
+  std::vector<PackSizer> packs_;  // By target.
 
   std::list<Step> steps_;
   std::list<Finishing> finishings_;

@@ -68,7 +68,10 @@ BaselineRuns runsOfBaseline(const CampaignState& baseline, const std::vector<Tar
     const std::uint64_t count = baseline.tally(name, Counted::Run);
     const TargetInfo* const heir =
         heirOf(TargetId::of(name, record.version), targets, baseline.targets);
-    if (count > 0) runs.byTarget[heir != nullptr ? heir->name : name] += count;
+    if (count == 0) continue;
+    runs.byTarget[name] = count;
+    // Of two that it may have replaced, it is compared with the first.
+    if (heir != nullptr) runs.byTarget.emplace(heir->name, count);
   }
   return runs;
 }

@@ -53,12 +53,13 @@ std::string blameOnOptimiser(const Oracle& oracle, const Finding& finding,
     const Job job{
         replay.isOfRecipe ? PreparedCase(finding.source).testJob().test : finding.job.test, {"-O"}};
     const auto pass = findGuiltyPass(oracle, *optimiser, job, fault->kind, deadline);
-    return std::format("This seems to be spirv-opt's bug{}: `spirv-opt {}` ({}) {} {}, and {}.",
-                       pass ? ", in the pass " + pass->name : "",
-                       pass && pass->failsAloneOnTest ? pass->flag : "-O",
-                       optimiser->description.version, deedOf(fault->kind),
-                       replay.isOfRecipe ? "the test that this one was reduced from" : "this test",
-                       *tie);
+    return std::format(
+        "This seems to be spirv-opt's bug{}: `spirv-opt {}` ({}) {} {}, and {}. For a folder to "
+        "file there, give this one to `cfgsmith reduce --target spirv-opt`.",
+        pass ? ", in the pass " + pass->name : "",
+        pass && pass->failsAloneOnTest ? pass->flag : "-O", optimiser->description.version,
+        deedOf(fault->kind),
+        replay.isOfRecipe ? "the test that this one was reduced from" : "this test", *tie);
   }
   return {};
 }

@@ -165,8 +165,6 @@ class FailureSearch {
     if (failed && finding.fault.kind != FaultKind::WrongResult) return finding;
     if (run.doubt == UserRun::Doubt::Faulty && seesResults()) {
       note(Cause::InputAtFault, run.why);
-    } else if (failed && mayBeRounding(user, run.test, finding.fault.trace)) {
-      note(Cause::NotTested, "its result differs only as floats may, by their rounding");
     } else if (failed) {
       return finding;
     } else if (lastPass_ && run.why.empty() && !user.flags.empty() && runsOnDevice(target_)) {

@@ -44,8 +44,9 @@ void showWrongResult(Inquiry& inquiry, const Words& output) {
       toAmber(changed, "The test, with the tool's output as its shader.", kBeyondFindingScripts);
   inquiry.quote({amberLineFor("amber", kOutputScript, changed)});
   inquiry.note(
-      "output.amber is the test with the tool's output as its shader, so a correct driver fails "
-      "it, unless the output's behaviour is undefined and hides the bug.");
+      "output.amber is the test with output.spvasm as its shader, so any correct driver fails it, "
+      "unless the output's behaviour is undefined and hides the bug. To try another build of the "
+      "tool, put what that writes in its place.");
 }
 
 }  // namespace

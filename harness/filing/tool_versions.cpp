@@ -56,7 +56,9 @@ void addVersion(Inquiry& inquiry, const std::string& role, const std::string& pr
 }
 
 void addBuildOfTarget(Inquiry& inquiry) {
-  if (hasNumber(inquiry.target.description.version)) return;
+  // SwiftShader's has been the same for years.
+  const std::string& version = inquiry.target.description.version;
+  if (hasNumber(version) && !version.contains("SwiftShader")) return;
   for (const std::filesystem::path& file : filesOfTarget(inquiry.target.name))
     addLine(inquiry.evidence, printable(file.filename().string()), originOf(inquiry.shell, file));
 }

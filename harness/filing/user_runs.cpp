@@ -1,7 +1,6 @@
 #include "harness/filing/user_runs.hpp"
 
 #include <bit>
-#include <cmath>
 #include <spirv/unified1/spirv.hpp>
 
 #include "harness/oracle/output_verdict.hpp"
@@ -46,12 +45,14 @@ UserRun interpreted(Test test, const std::string& place) {
     return doubted(Doubt::Unknown,
                    fmt::format("the interpreter cannot run this {}", opcodeName(lack->op)));
   }
-  const auto* misbehaviour = std::get_if<Misbehaviour>(&result);
-  Test judged = test;
-  if (misbehaviour == nullptr) judged.expected = std::get<Words>(std::move(result));
-  const auto how = misbehaviour != nullptr ? misbehaviour->how : undefinedBehaviourIn(judged);
-  if (how) return doubted(Doubt::Faulty, "the shader's behaviour is undefined: " + *how);
-  return {std::move(judged)};
+  if (std::holds_alternative<Words>(result)) result = auditOf(test).result;
+  if (const auto* misbehaviour = std::get_if<Misbehaviour>(&result)) {
+    if (misbehaviour->isOnlyRounding) return doubted(Doubt::Unknown, misbehaviour->how);
+    return doubted(Doubt::Faulty,
+                   fmt::format("the shader's behaviour is undefined: {}", misbehaviour->how));
+  }
+  test.expected = std::get<Words>(std::move(result));
+  return {std::move(test)};
 }
 
 UserRun runOfScript(const UserTest& user) {
@@ -114,25 +115,6 @@ std::vector<UserRun> runsOf(const UserTest& user) {
   // The data may be at fault, and that is not the user's.
   doubted->doubt = Doubt::Unknown;
   return {*doubted};
-}
-
-bool mayBeRounding(const UserTest& user, const Test& test, const Words& result) {
-  constexpr float kSlack = 1e-3F;
-  if (result.size() != test.expected.size()) return false;
-  Words rounded = result;
-  std::size_t index = 0;
-  for (const OwnBuffer& buffer : test.ownBuffers) {
-    const bool hasFloats = user.interface.buffers.at({buffer.set, buffer.binding}).hasFloats;
-    for (const std::size_t end = index + buffer.start.size(); index < end; ++index) {
-      const auto ours = std::bit_cast<float>(test.expected[index]);
-      const auto theirs = std::bit_cast<float>(result[index]);
-      // Vulkan promises nothing of infinities and NaNs.
-      if (hasFloats && (!std::isfinite(ours) ||
-                        std::abs(ours - theirs) <= kSlack * std::max(1.0F, std::abs(ours))))
-        rounded[index] = test.expected[index];
-    }
-  }
-  return rounded == test.expected;
 }
 
 }  // namespace cfgsmith

@@ -21,7 +21,4 @@ struct UserRun {
 // A script has its own run. A bare module has some with different data, the plainest first.
 std::vector<UserRun> runsOf(const UserTest& user);
 
-// Whether every wrong word may be a float that was only rounded another way.
-bool mayBeRounding(const UserTest& user, const Test& test, const Words& result);
-
 }  // namespace cfgsmith

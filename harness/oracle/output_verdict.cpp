@@ -67,12 +67,6 @@ Audit auditOf(const Test& test) {
   return found;
 }
 
-std::optional<std::string> undefinedBehaviourIn(const Test& test) {
-  const Audit found = auditOf(test);
-  if (const auto* misbehaviour = std::get_if<Misbehaviour>(&found.result)) return misbehaviour->how;
-  return std::nullopt;
-}
-
 Verdict verdictOfInterpreter(const Test& test) {
   Interpretation result = resultOf(test);
   if (const auto* misbehaviour = std::get_if<Misbehaviour>(&result))

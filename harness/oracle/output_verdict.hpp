@@ -11,8 +11,6 @@ namespace cfgsmith {
 // The test's module must be valid. Its `expected` gives only the size of the trace.
 Interpretation resultOf(const Test& test);
 Audit auditOf(const Test& test);
-// Why drivers may differ on it, if the interpreter can see that they may.
-std::optional<std::string> undefinedBehaviourIn(const Test& test);
 
 // Inconclusive if the module has an instruction that the interpreter lacks.
 Verdict verdictOfInterpreter(const Test& test);

@@ -40,8 +40,9 @@ std::vector<edits::Finder> findersFor(const Finding& finding, bool isValid) {
   finders.append_range(std::initializer_list<Finder>{
       valuesToOperands(0), valuesToOperands(1), valuesToEarlierOnes(0, true),
       valuesToEarlierOnes(0, false), valuesToEarlierOnes(1, true), valuesToEarlierOnes(1, false),
-      dropParameters, dropReturnValues, declarationsToOthers(0), declarationsToOthers(1),
-      declarationsToOthers(2), buffersToWords, usesToZero, dropRequirements});
+      inlineCalls, dropParameters, dropReturnValues, declarationsToOthers(0),
+      declarationsToOthers(1), declarationsToOthers(2), buffersToWords, usesToZero,
+      dropRequirements});
   // These leave no result to be wrong.
   if (finding.fault.kind != FaultKind::WrongResult)
     finders.append_range(std::array{dropStoresAlone, storesToVariable});

@@ -142,6 +142,11 @@ bool ModuleTrial::offer(Job job) {
   const Verdict verdict = oracle_.look(target_, prepared, patience_);
   wasCutShort_ |= verdict.wasCutShort();
   if (!verdict.failsLike(original_.fault)) return false;
+  // A wrong word is what a driver can show. Output that misbehaves needs at least something to
+  // spoil.
+  if (original_.fault.kind == FaultKind::WrongResult && verdict.fault()->trace.empty() &&
+      (!best_.fault.trace.empty() || (run.lastWrites.empty() && !run_.lastWrites.empty())))
+    return false;
   candidate.fault = *verdict.fault();
   best_ = std::move(candidate);
   run_ = std::move(run);

@@ -1,5 +1,6 @@
 #include "harness/report/account.hpp"
 
+#include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
@@ -40,7 +41,11 @@ std::string_view meaningOfKind(const Finding& finding) {
 
 Passage versionsOfFinding(const Finding& finding) {
   Passage passage{"Versions"};
-  passage.lines = {fmt::format("{}: {}", familyOf(finding.target), finding.targetVersion)};
+  const std::string role = familyOf(finding.target) + ": ";
+  // The evidence has a better one if the tool's own has no number.
+  if (std::ranges::none_of(finding.evidence.versions,
+                           [&](const std::string& line) { return line.starts_with(role); }))
+    passage.lines = {role + finding.targetVersion};
   passage.lines.append_range(finding.evidence.versions);
   passage.lines.push_back(firstLine(versions()));
   return passage;
@@ -50,9 +55,12 @@ Passage pathsOfFinding(const Finding& finding) {
   Passage passage{finding.job.test.isFreeForm ? "In the traced test that it was reduced from"
                                               : "Where it goes wrong",
                   Passage::Form::Verbatim};
-  if (const std::optional<Divergence>& paths = finding.divergence) {
+  const std::optional<Divergence>& paths = finding.divergence;
+  if (paths && paths->expectedPath != paths->actualPath) {
     passage.lines = {fmt::format("Expected path: {}", fmt::join(paths->expectedPath, " ")),
-                     fmt::format("Actual path:   {}", fmt::join(paths->actualPath, " "))};
+                     fmt::format("Actual path:   {}", paths->actualPath.empty()
+                                                          ? "no block"
+                                                          : absl::StrJoin(paths->actualPath, " "))};
   }
   return passage;
 }

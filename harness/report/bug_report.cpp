@@ -3,6 +3,7 @@
 #include "emit/amber.hpp"
 #include "harness/filing/evidence.hpp"
 #include "harness/report/account.hpp"
+#include "harness/report/conclusion.hpp"
 #include "harness/report/readme.hpp"
 #include "support/text.hpp"
 
@@ -77,8 +78,15 @@ std::string listingsOfFinding(const Finding& finding) {
 
 std::string bugReportOf(const Finding& finding) {
   const Account account = Account::of(finding);
-  std::string text =
-      fmt::format("## {}\n\n{}\n", asMarkdownText(account.headline), account.meaning);
+  const std::string product = finding.targetId().product;
+  const std::string what = finding.fault.vague && finding.isGenerated
+                               ? finding.trigger.needed.text()
+                               : headline(finding.fault);
+  const std::string title =
+      fmt::format("{} in {}: {:.100}", nameOf(finding.fault.kind),
+                  product.substr(isCommand(product) ? 0 : product.find('@') + 1), what);
+  std::string text = fmt::format("## {}\n\n{}. {}\n", asMarkdownText(title),
+                                 asMarkdownText(account.headline), account.meaning);
   for (const Passage& passage : account.passages) text += asMarkdown(passage);
   return text + listingsOfFinding(finding);
 }

@@ -115,8 +115,13 @@ Conclusion Conclusion::of(const CampaignState& state) {
     conclusion.problems.push_back({"campaign", "it is still running, or was killed"});
     if (conclusion.grade != Grade::NewFindings) conclusion.grade = Grade::NotTested;
   }
+  const auto regressions =
+      static_cast<std::uint64_t>(std::ranges::count_if(state.groups, [](const Group& group) {
+        return group.isNew() && group.standing == Standing::Regression;
+      }));
   conclusion.sentence = fmt::format(
-      "{} of findings, {} new{}{}", countOf(unfixedGroups(state), "group"), state.newGroups(),
+      "{} of findings, {} new{}{}{}", countOf(unfixedGroups(state), "group"), state.newGroups(),
+      regressions > 0 ? fmt::format(" ({})", countOf(regressions, "regression")) : "",
       open > 0 ? fmt::format("; {} untriaged", countOf(open, "failure")) : "",
       conclusion.problems.empty() ? "" : "; it could not test all that it was asked to");
   return conclusion;

@@ -56,9 +56,10 @@ Items casesOf(const Store& store, const Conclusion& conclusion, TargetLabels& la
 Value contentsOf(const Store& store) {
   const CampaignState& state = store.state;
   Conclusion conclusion = Conclusion::of(state);
-  // Whatever their targets, new groups come first and fixed ones last.
+  // Whatever their targets, regressions and new groups come first and fixed ones last.
   std::ranges::stable_sort(conclusion.groups, {}, [](const Group* group) {
-    return std::pair(!group->isNew(), group->standing == Standing::Fixed);
+    return std::tuple(!group->isNew(), group->standing != Standing::Regression,
+                      group->standing == Standing::Fixed);
   });
   TargetLabels labels(state);
   FindingsTable table(state, labels);

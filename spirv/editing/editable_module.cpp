@@ -205,16 +205,22 @@ void EditableModule::renumber() {
   const auto renumberOne = [&](Id& id) {
     id = numbers.try_emplace(id, static_cast<Id>(numbers.size())).first->second;
   };
-  forEach([&](Statement& statement) { renumberOne(statement.id); });
-  for (EditableFunction& function : functions) {
-    for (EditableBlock& block : function.blocks) renumberOne(block.label);
-  }
-  forEach([&](Statement& statement) {
+  const auto renumberIn = [&](Statement& statement) {
+    renumberOne(statement.id);
     renumberOne(statement.type);
     for (Operand& operand : statement.operands) {
       if (operand.kind != Operand::Kind::Literal) renumberOne(operand.word);
     }
-  });
+  };
+  std::ranges::for_each(globals, renumberIn);
+  for (EditableFunction& function : functions) {
+    renumberIn(function.header);
+    std::ranges::for_each(function.parameters, renumberIn);
+    for (EditableBlock& block : function.blocks) {
+      renumberOne(block.label);
+      std::ranges::for_each(block.code, renumberIn);
+    }
+  }
   header_[kBoundWord] = static_cast<Id>(numbers.size());
 }
 

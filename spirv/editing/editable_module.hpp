@@ -76,7 +76,7 @@ class EditableModule {
   void noteNewBranches() { hasNewBranches_ = true; }
   // Makes the replacements, and drops what is gone or is no longer used.
   void tidy();
-  // From 1, in order.
+  // From 1 as they first appear, which is how an assembler numbers them.
   void renumber();
 
   // Calls visit(statement) for each in order, but for labels and the ends of functions.

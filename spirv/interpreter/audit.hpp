@@ -18,8 +18,7 @@ struct Audit {
   // A Misbehaviour also if invocations race, or if an undefined or rounded value decides a branch,
   // an address or the result.
   Interpretation result;
-  // Invocations that have taken different paths wait for each other, so the result rests on where
-  // they reconverge.
+  // Invocations wait for each other where SPIR-V does not promise that they have reconverged.
   bool waitsAfterDiverging = false;
   std::uint32_t workgroupSize = 0;  // 0 outside compute shaders.
   std::uint32_t longestPath = 0;    // The most branches and calls of one invocation.

@@ -1,19 +1,16 @@
 #include "spirv/interpreter/auditor.hpp"
 
-#include <cfenv>
-#include <spirv/unified1/spirv.hpp>
-
 #include "spirv/opcodes.hpp"
 
 namespace cfgsmith::interpreter {
 namespace {
 
-std::vector<bool> differences(const std::vector<Cell>& one, const std::vector<Cell>& other) {
+std::vector<Doubt> differences(const std::vector<Cell>& one, const std::vector<Cell>& other) {
   // The size of an array may itself be undefined.
   if (one.size() != other.size()) throw Misbehaviour{"a declaration is undefined"};
-  std::vector<bool> differs(one.size());
+  std::vector<Doubt> differs(one.size());
   for (std::size_t index = 0; index < one.size(); ++index)
-    differs[index] = one[index] != other[index];
+    differs[index] = one[index] != other[index] ? Doubt::Undefined : Doubt::None;
   return differs;
 }
 
@@ -34,10 +31,16 @@ Auditor::Auditor(const Executable& executable, const Executable& other, const Me
 void Auditor::startGroup() {
   ++group_;
   members_.clear();
-  pathsAtWaits_.clear();
+  waysAtWaits_.clear();
   workgroupDoubts_ = firstWorkgroupDoubts_;
   for (std::size_t cell = 0; cell < workgroupDoubts_.size(); ++cell)
     users_.erase(pointerTo(Space::Workgroup, cell));
+}
+
+// One that has missed a wait had left the others.
+void Auditor::endGroup() {
+  for (const Member& member : members_)
+    audit_.waitsAfterDiverging |= member.waits < waysAtWaits_.size();
 }
 
 void Auditor::start(Invocation& invocation, std::uint32_t column) {
@@ -51,29 +54,10 @@ const Origin& Auditor::originOf(const Step& step) const {
 }
 
 void Auditor::requireSure(const Invocation& invocation, Slot slot, const char* how) const {
-  if (members_[invocation.member].doubts[slot]) throw Misbehaviour{how};
-}
-
-bool Auditor::isDoubtful(const Step& step, const Invocation& invocation) const {
-  const Doubts& doubts = members_[invocation.member].doubts;
-  const std::span<const Cell> cells = invocation.cells;
-  const auto [a, b, c, d] = step.operands;
-  if (step.operation == integerOperation(spv::OpSelect))
-    return doubts[a] || doubts[cells[a] != 0 ? b : c];
-  if (doubts[a] || doubts[b] || doubts[c] || doubts[d]) return true;
-  const auto with = [&](Cell undefined) {
-    return step.operation(
-               {cells[a], cells[b], cells[c], cells[d], undefined, step.width, step.resultWidth}) &
-           lowBits(step.resultWidth);
-  };
-  std::feclearexcept(FE_ALL_EXCEPT);
-  if (with(0) != with(~Cell{0})) return true;
-  // Devices round in their own ways, and need not divide exactly at all. The functions of one
-  // operand, such as Floor, are exact even where the processor says otherwise.
-  const auto [instruction, op, isFloat] = originOf(step);
-  if (!isFloat || (op == spv::OpExtInst && b == kZeroSlot)) return false;
-  return std::fetestexcept(FE_ALL_EXCEPT) != 0 || op == spv::OpFDiv || op == spv::OpFRem ||
-         op == spv::OpFMod;
+  const Doubt doubt = members_[invocation.member].doubts[slot];
+  if (doubt == Doubt::Undefined) throw Misbehaviour{how};
+  if (doubt != Doubt::None)
+    throw Misbehaviour{"its result depends on how a device treats floats", true};
 }
 
 void Auditor::share(Cell pointer, Use use, std::uint32_t member) {
@@ -125,12 +109,13 @@ void Auditor::access(const Step& step, const Invocation& invocation) {
       share(first + index, isAtomic(origin.op) ? Atomic : stores ? Write : Read, invocation.member);
     if (!stores) {
       // A helper invocation may see another's word before or after it is written.
-      member.doubts[step.result + index] =
-          shadow != nullptr ? (*shadow)[offset] : isHelper && space != Space::Input;
+      member.doubts[step.result + index] = shadow != nullptr                   ? (*shadow)[offset]
+                                           : isHelper && space != Space::Input ? Doubt::Undefined
+                                                                               : Doubt::None;
     } else if (shadow != nullptr) {
       (*shadow)[offset] = member.doubts[step.operands[1] + index];
     } else {
-      requireSure(invocation, step.operands[1] + index, "it stores an undefined or rounded value");
+      requireSure(invocation, step.operands[1] + index, "it stores an undefined value");
       if (space >= Space::Output)
         audit_.lastWrites[wordOfOutput(first + index)] = {origin.instruction, member.column};
     }
@@ -139,44 +124,47 @@ void Auditor::access(const Step& step, const Invocation& invocation) {
 
 void Auditor::wait(const Step& step, const Invocation& invocation) {
   Member& member = members_[invocation.member];
-  if (member.waits == pathsAtWaits_.size()) pathsAtWaits_.push_back(member.path);
-  audit_.waitsAfterDiverging |= pathsAtWaits_[member.waits++] != member.path;
+  if (member.waits == waysAtWaits_.size()) waysAtWaits_.push_back(member.way.digest());
+  audit_.waitsAfterDiverging |= waysAtWaits_[member.waits++] != member.way.digest();
   if (step.action == Action::Barrier) ++member.barriers;
   if (step.action < Action::Scan) return;
   // Its doubt would pass to other invocations.
-  requireSure(invocation, step.operands[0], "it shares an undefined or rounded value");
-  member.doubts[step.result] = step.action == Action::Shuffle && member.doubts[step.operands[1]];
+  requireSure(invocation, step.operands[0], "it shares an undefined value");
+  member.doubts[step.result] =
+      step.action == Action::Shuffle ? member.doubts[step.operands[1]] : Doubt::None;
 }
 
 void Auditor::noteResult(const Step& step, const Invocation& invocation) {
   const Cell value = invocation.cells[step.result];
   std::optional<Cell>& seen = values_.try_emplace(step.result, value).first->second;
-  if (seen != value || members_[invocation.member].doubts[step.result]) seen.reset();
+  if (seen != value || members_[invocation.member].doubts[step.result] != Doubt::None) seen.reset();
 }
 
 void Auditor::before(const Step& step, const Invocation& invocation) {
   Member& member = members_[invocation.member];
   if (const Step* last = std::exchange(member.last, &step)) noteResult(*last, invocation);
-  if (const std::uint32_t instruction = originOf(step).instruction; instruction > 0)
-    audit_.wasExecuted[instruction] = true;
+  const Origin& origin = originOf(step);
+  if (origin.instruction > 0) audit_.wasExecuted[origin.instruction] = true;
   if (step.action >= Action::Jump && step.action <= Action::Call)
     audit_.longestPath = std::max(audit_.longestPath, ++member.jumps);
   Doubts& doubts = member.doubts;
   const Slot a = step.operands[0];
+  const bool forks = step.action == Action::Branch || step.action == Action::Switch;
+  member.way.take(static_cast<std::uint32_t>(&step - executable_.steps.data()), step, origin,
+                  forks ? invocation.cells[a] : 0);
   switch (step.action) {
     case Action::Copy:
       for (std::uint32_t index = 0; index < step.count; ++index)
         doubts[step.result + index] = doubts[a + index];
       break;
-    case Action::Compute: doubts[step.result] = isDoubtful(step, invocation); break;
-    case Action::Index: doubts[step.result] = doubts[a] || doubts[step.operands[1]]; break;
+    case Action::Compute:
+      doubts[step.result] = doubtOfResult(step, origin, invocation.cells, doubts);
+      break;
+    case Action::Index: doubts[step.result] = std::max(doubts[a], doubts[step.operands[1]]); break;
     case Action::Load:
     case Action::Store: access(step, invocation); break;
     case Action::Branch:
-    case Action::Switch:
-      requireSure(invocation, a, "it branches on an undefined or rounded value");
-      member.path = member.path * 0x9e3779b97f4a7c15 + invocation.cells[a] + 1;
-      break;
+    case Action::Switch: requireSure(invocation, a, "it branches on an undefined value"); break;
     default:
       if (step.action >= Action::Barrier) wait(step, invocation);
   }

@@ -3,7 +3,9 @@
 #include <absl/container/flat_hash_map.h>
 
 #include "spirv/interpreter/audit.hpp"
+#include "spirv/interpreter/doubts.hpp"
 #include "spirv/interpreter/invocation.hpp"
+#include "spirv/interpreter/way.hpp"
 
 namespace cfgsmith::interpreter {
 
@@ -16,13 +18,14 @@ class Auditor {
           Audit& audit);
 
   void startGroup();
+  void endGroup();
   void start(Invocation& invocation, std::uint32_t column);
   void before(const Step& step, const Invocation& invocation);
   void requireSure(const Invocation& invocation, Slot slot, const char* how) const;
   void finish();
 
  private:
-  using Doubts = std::vector<bool>;
+  using Doubts = std::vector<Doubt>;
 
   struct Member {
     Doubts doubts;
@@ -30,7 +33,7 @@ class Auditor {
     std::uint32_t barriers = 0;
     std::uint32_t waits = 0;
     std::uint32_t jumps = 0;
-    std::uint64_t path = 0;
+    Way way;
     const Step* last = nullptr;
   };
   // Those who have used a cell in one way. Only a barrier of their one group orders them.
@@ -44,7 +47,6 @@ class Auditor {
   enum Use : std::uint8_t { Read, Write, Atomic };
 
   [[nodiscard]] const Origin& originOf(const Step& step) const;
-  [[nodiscard]] bool isDoubtful(const Step& step, const Invocation& invocation) const;
   [[nodiscard]] std::size_t wordOfOutput(Cell pointer) const;
   void access(const Step& step, const Invocation& invocation);
   void share(Cell pointer, Use use, std::uint32_t member);
@@ -59,7 +61,7 @@ class Auditor {
   Doubts workgroupDoubts_;
   std::uint32_t group_ = 0;
   std::vector<Member> members_;
-  std::vector<std::uint64_t> pathsAtWaits_;
+  std::vector<std::uint64_t> waysAtWaits_;
   absl::flat_hash_map<Cell, std::array<Users, 3>> users_;  // By pointer, and then by Use.
   absl::flat_hash_map<Slot, std::optional<Cell>> values_;  // Empty once it has varied.
 };

@@ -162,14 +162,20 @@ class Functions {
     }
     if (executable_.cooperates) countIterations(block);
     addTerminator(*block.terminator);
+    if (!decoder_.forAudit || block.merge == nullptr) return;
+    executable_.origins.resize(here());
+    executable_.origins.back().merge = block.merge->operands[0];
   }
 
   void noteOrigin(const Instruction& instruction) {
     const Expression expression = decoder_.expressionOf(instruction);
     const Type& type = decoder_.types[expression.type];
-    executable_.origins.resize(
-        here(), {static_cast<std::uint32_t>(&instruction - decoder_.code.data()), instruction.op,
-                 type.isFloat});
+    // The last operand of arithmetic is an id, and that of anything else does not matter.
+    const Ids operands = expression.operands;
+    const bool readsFloats = !operands.empty() && operands.back() < decoder_.values.size() &&
+                             decoder_.typeOf(operands.back()).isFloat;
+    const auto index = static_cast<std::uint32_t>(&instruction - decoder_.code.data());
+    executable_.origins.resize(here(), {index, instruction.op, type.isFloat, readsFloats});
     if (type.cells == 1)
       executable_.scalars.emplace_back(instruction.operands[1], expression.result);
   }
@@ -260,6 +266,9 @@ class Functions {
   void resolveTargets() {
     const auto resolve = [&](std::uint32_t& target) { target = destinations_[target].start; };
     for (SwitchCase& way : executable_.cases) resolve(way.target);
+    for (Origin& origin : executable_.origins) {
+      if (origin.merge != 0) resolve(origin.merge);
+    }
     for (Step& step : executable_.steps) {
       if (step.action == Action::Jump || step.action == Action::Call) resolve(step.operands[0]);
       if (step.action == Action::Branch || step.action == Action::Switch) resolve(step.operands[1]);

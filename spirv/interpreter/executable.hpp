@@ -83,11 +83,13 @@ struct BuiltInInput {
   Slot slot;
 };
 
-// The instruction that a step is part of. All 0 for the steps of a terminator.
+// The instruction that a step is part of. A terminator's steps have only `merge`.
 struct Origin {
   std::uint32_t instruction = 0;
   std::uint32_t op = 0;
-  bool isFloat = false;
+  bool givesFloats = false;
+  bool readsFloats = false;
+  std::uint32_t merge = 0;  // The first step of its merge block, if it ends a header.
 };
 
 struct Executable {

@@ -58,6 +58,7 @@ class Launch {
       std::ranges::copy(executable_.workgroupMemory, workgroupMemory_.begin());
       if (auditor_) auditor_->startGroup();
       executable_.cooperates ? runAtOnce(group, members) : runInTurn(group, members);
+      if (auditor_) auditor_->endGroup();
     }
     if (auditor_) auditor_->finish();
     Words result(output_.begin(), output_.end());

@@ -36,6 +36,7 @@ struct Dispatch {
 // The module does what SPIR-V gives no meaning to, so a driver may do anything.
 struct Misbehaviour {
   const char* how;
+  bool isOnlyRounding = false;  // In which case drivers differ, but not at will.
 };
 
 // The interpreter lacks matrices, sampling, inexact functions and most extensions.

@@ -25,7 +25,7 @@ Finding reducedOn(const std::string& name, Finding finding) {
   Finding reduced = reduceModule(oracle, target, finding, {});
   CHECK(reduced.fault.resembles(finding.fault));
   CHECK_FALSE(malformation(reduced.job.test.module));
-  CHECK_FALSE(undefinedBehaviourIn(reduced.job.test));
+  CHECK(std::holds_alternative<Words>(auditOf(reduced.job.test).result));
   CHECK(verdictOfInterpreter(reduced.job.test).passed());
   return reduced;
 }
@@ -54,6 +54,7 @@ TEST_CASE("An editable module gives back its words, and survives any edits", "[h
                                     valuesToOperands(0),
                                     valuesToEarlierOnes(0, false),
                                     declarationsToOthers(0),
+                                    inlineCalls,
                                     dropParameters,
                                     dropReturnValues,
                                     buffersToWords,

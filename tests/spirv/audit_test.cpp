@@ -38,7 +38,9 @@ Test testWithBody(std::string_view body) {
 }
 
 std::string flawOf(std::string_view body) {
-  return undefinedBehaviourIn(testWithBody(body)).value_or("none");
+  const Audit run = auditOf(testWithBody(body));
+  const auto* misbehaviour = std::get_if<Misbehaviour>(&run.result);
+  return misbehaviour == nullptr ? "none" : misbehaviour->how;
 }
 
 }  // namespace
@@ -56,20 +58,27 @@ TEST_CASE("An audit sees races that give one result in every order of whole invo
 }
 
 TEST_CASE("An audit follows undefined and rounded values to where they matter", "[spirv]") {
-  const std::string stores = "it stores an undefined or rounded value";
+  const std::string stores = "it stores an undefined value";
+  const std::string rounds = "its result depends on how a device treats floats";
+  const std::string keep = "  %x = OpBitcast %uint %f  OpStore %own %x";
+  CHECK(flawOf("%d = OpBitcast %float %u5  %f = OpFAdd %float %d %d" + keep) == rounds);
+  CHECK(flawOf("%z = OpBitcast %float %u0  %f = OpFNegate %float %z" + keep) == rounds);
+  CHECK(flawOf("%z = OpBitcast %float %u0  %n = OpFNegate %float %z  %f = OpFAdd %float %n %f3" +
+               keep) == "none");
+  CHECK(flawOf("%n = OpSNegate %uint %u5  %x = OpSMod %uint %n %u2  OpStore %own %x") == stores);
+  CHECK(flawOf("%x = OpSMod %uint %u5 %u2  OpStore %own %x") == "none");
   // No value that the interpreter might pick for it is 5.
   CHECK(flawOf("%x = OpLoad %uint %local  %c = OpIEqual %bool %x %u5  %y = OpSelect %uint %c %u1 "
                "%u2  OpStore %own %y") == stores);
   CHECK(
       flawOf(
           "%c = OpIEqual %bool %undef %u5  OpSelectionMerge %b None  OpBranchConditional %c %a %b "
-          "%a = OpLabel  OpBranch %b  %b = OpLabel") ==
-      "it branches on an undefined or rounded value");
+          "%a = OpLabel  OpBranch %b  %b = OpLabel") == "it branches on an undefined value");
   CHECK(flawOf("%x = OpSelect %uint %true %u1 %undef  OpStore %local %undef  OpStore %own %x") ==
         "none");
   CHECK(flawOf("%x = OpUDiv %uint %u5 %u0  OpStore %own %x") == stores);
   CHECK(flawOf("%f = OpFMul %float %f3 %tenth  %x = OpBitcast %uint %f  OpStore %own %x") ==
-        stores);
+        rounds);
   CHECK(flawOf("%f = OpFMul %float %f3 %f3  %x = OpBitcast %uint %f  OpStore %own %x") == "none");
 }
 
@@ -86,7 +95,16 @@ TEST_CASE("An audit tells who wrote each word, and whether a wait rests on recon
   CHECK(opcodeName(instructionsOf(test.module)[run.lastWrites.at(1).instruction].op) == "OpStore");
   CHECK(run.outputWords[0] == 2);
   CHECK_FALSE(run.waitsAfterDiverging);
-  CHECK(auditOf(testWithBody(fork + "OpControlBarrier %u2 %u2 %u72")).waitsAfterDiverging);
+  const auto isLoose = [](const std::string& body) {
+    return auditOf(testWithBody(body)).waitsAfterDiverging;
+  };
+  const std::string barrier = " OpControlBarrier %u2 %u2 %u72 ";
+  CHECK_FALSE(isLoose(fork + barrier));
+  // The arms join before their merge block.
+  CHECK(
+      isLoose("%c = OpIEqual %bool %i %u1  OpSelectionMerge %m None  OpBranchConditional %c %a %b "
+              "%a = OpLabel  OpBranchConditional %true %b %m  %b = OpLabel" +
+              barrier + "OpBranch %m  %m = OpLabel"));
 }
 
 TEST_CASE("Generated tests pass the audit, with their expected results", "[spirv]") {

@@ -88,6 +88,7 @@ Edits storesToVariable(const Survey& survey);
 // signatures.cpp
 Edits dropParameters(const Survey& survey);
 Edits dropReturnValues(const Survey& survey);
+Edits inlineCalls(const Survey& survey);  // Of a function of one block, called once.
 Edits buffersToWords(const Survey& survey);
 
 // branches.cpp

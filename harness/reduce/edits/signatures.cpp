@@ -1,4 +1,4 @@
-// Edits that change a type, and all that has it.
+// Edits of functions and of types, which change all that uses them.
 #include "harness/reduce/edits/edits.hpp"
 
 namespace cfgsmith::edits {
@@ -43,6 +43,26 @@ void dropReturnValue(EditableModule& module, EditableFunction& function) {
   retype(module, function);
 }
 
+// Variables must come first in a function.
+void inlineCall(EditableModule& module, const Place& site, Id result, std::size_t callee) {
+  EditableFunction& function = module.functions[callee];
+  std::vector<Statement>& code = site.blockIn(module).code;
+  const auto place = std::ranges::find(code, result, &Statement::id);
+  std::vector<Statement>& body = function.blocks[0].code;
+  // Another edit has moved the call.
+  if (place == code.end()) return;
+  const Statement call = std::exchange(*place, {});
+  for (std::size_t index = 0; index < function.parameters.size(); ++index)
+    module.replace(function.parameters[index].id, call[index + 1]);
+  if (body.back().op == spv::OpReturnValue) module.replace(call.id, body.back()[0]);
+  const auto variables = std::ranges::find_if_not(
+      body, [](const Statement& statement) { return statement.op == spv::OpVariable; });
+  code.insert(place, variables, body.end() - 1);
+  std::vector<Statement>& entry = module.functions[site.function].blocks[0].code;
+  entry.insert(entry.begin(), body.begin(), variables);
+  body.erase(body.begin(), body.end() - 1);
+}
+
 // Each access goes to the array's first element, which becomes the member itself.
 void dropArray(EditableModule& module, const Place& block, Id element,
                const std::vector<Place>& accesses) {
@@ -74,6 +94,24 @@ Edits dropReturnValues(const Survey& survey) {
     if (survey.opOf(survey.module.functions[index].header.type) == spv::OpTypeVoid) continue;
     found.emplace_back(
         [index](EditableModule& module) { dropReturnValue(module, module.functions[index]); });
+  }
+  return found;
+}
+
+Edits inlineCalls(const Survey& survey) {
+  const std::vector<EditableFunction>& functions = survey.module.functions;
+  Edits found;
+  for (const Place& site : survey.code) {
+    const Statement& call = survey.at(site);
+    if (call.op != spv::OpFunctionCall || survey.usesOf(call[0]) != 1) continue;
+    const auto callee = std::ranges::find(
+        functions, call[0], [](const EditableFunction& function) { return function.header.id; });
+    if (callee == functions.end() || callee->blocks.size() != 1 ||
+        callee->parameters.size() + 1 != call.operands.size())
+      continue;
+    found.emplace_back(
+        [site, result = call.id, index = static_cast<std::size_t>(callee - functions.begin())](
+            EditableModule& module) { inlineCall(module, site, result, index); });
   }
   return found;
 }
