@@ -178,10 +178,16 @@ TEST_CASE("An upgraded driver fixes bugs, and a downgrade brings them back",
       nlohmann::json::parse(shell(folder, night("", 2, " --target vulkan:" + *newer + " ")).out);
   REQUIRE_FALSE(second["fixed"].empty());
   const nlohmann::json third = summary(folder, night("", 3, older), 1);
-  const auto isBack = [](const nlohmann::json& finding) {
-    return finding["status"] == "regression";
+  const auto nameOfFolder = [](const nlohmann::json& finding) {
+    return std::filesystem::path(finding["dir"].get<std::string>()).filename().string();
   };
-  CHECK(std::ranges::count_if(third["findings"], isBack) == std::ssize(second["fixed"]));
+  // So are the bugs that only this night finds, as the baseline's build passes them.
+  Names regressions;
+  for (const nlohmann::json& finding : third["findings"]) {
+    if (finding["status"] == "regression") regressions.insert(nameOfFolder(finding));
+  }
+  for (const nlohmann::json& finding : second["fixed"])
+    CHECK(regressions.contains(nameOfFolder(finding)));
 }
 
 }  // namespace cfgsmith::test

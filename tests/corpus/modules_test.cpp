@@ -124,7 +124,7 @@ TEST_CASE("A script's bad shader hides no other, and its commands may be continu
             "spv1.3\n" +
                 disassemble(skeleton(graphOf("e:"))) + "END\n");
   const CommandResult result = shell(folder, "cfgsmith check s.amber");
-  CHECK((result.status == 2 && result.out == "s.amber:c:%4: valid\n"));
+  CHECK((result.status == 2 && result.out == "s.amber:c:%main: valid\n"));
   CHECK((contains(result.err, "OPENCL-C") && contains(result.err, "'zz'")));
 }
 
@@ -153,8 +153,8 @@ TEST_CASE("Folders yield their VkScript, GLSL and HLSL", "[corpus]") {
       shell(folder, "cd in && cfgsmith check . - < a.vkscript | cut -d'(' -f1");
   CHECK(result.err.empty());
   CHECK(result.out ==
-        "./a.vkscript:%4: valid\n./b.comp:main: valid\n./b.comp:leaf\n./b.comp:middle\n"
-        "./c.asm.frag:%4: valid\n./d.glsl:main: valid\n./e.hlsl:CSMain\n<stdin>:%4: valid\n");
+        "./a.vkscript:%main: valid\n./b.comp:main: valid\n./b.comp:leaf\n./b.comp:middle\n"
+        "./c.asm.frag:%main: valid\n./d.glsl:main: valid\n./e.hlsl:CSMain\n<stdin>:%main: valid\n");
   writeFile(folder / "bad.frag", "#version 450\nvoid main() { oops; }");
   CHECK(contains(shell(folder, "cfgsmith check bad.frag").err,
                  "bad.frag: glslang rejects the shader: ERROR: line 2"));

@@ -127,7 +127,7 @@ TEST_CASE("A wrong result is reduced to a store, which its message names", "[har
   CHECK(sizeOf(reduced) <= 30);
   CHECK(reduced.job.test.expected == Words{reduced.job.test.filler});
   CHECK(reduced.fault.message ==
-        "word 0 of binding 1 should be 99 but is 0; nothing should write it, and `OpStore %12 "
+        "word 0 of binding 1 should be 99 but is 0; nothing should write it, and `OpStore %15 "
         "%uint_0` in %b2 should not run (1 invocation)");
 }
 

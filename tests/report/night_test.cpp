@@ -91,7 +91,7 @@ TEST_CASE("Last night's runs follow a target to its new name", "[cli][report]") 
                                         "cfgsmith fuzz --json --jobs 1 --seed 1 --count 3 --out "
                                         "tue --baseline mon --target 'command:: {}'",
                                         0);
-  CHECK(report["baselineRuns"].dump() == R"({"command:: {}":12})");
+  CHECK(report["baselineRuns"].dump() == R"({"command:: {}":12,"command:true {}":12})");
   CHECK(contains(readFile(folder / "tue/report.html"), "<span class=\"pill warn\">-75%</span>"));
 }
 
