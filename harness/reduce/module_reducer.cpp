@@ -140,22 +140,29 @@ class ModuleReducer {
   EditableModule module_;  // The best test's.
 };
 
-// Nothing if its best does not hold up in a fresh worker.
+std::optional<Finding> confirmed(Oracle& oracle, const TargetInfo& target, Finding reduced) {
+  PreparedCase prepared(reduced);
+  const Verdict verdict = oracle.confirm(target, prepared);
+  if (!verdict.failsLike(reduced.fault)) return std::nullopt;
+  Fault& fault = reduced.fault = *verdict.fault();
+  const Test& test = reduced.job.test;
+  // Any later line says how it was judged.
+  if (fault.trace.size() == test.expected.size() && !reduced.skeletal)
+    fault.message.replace(0, fault.message.find('\n'), describeWrongValue(test, fault.trace));
+  return reduced;
+}
+
+// The smallest test may have failed only by what its worker had run before, or by a short wait. So
+// it goes back, in ever longer steps, to one that fails in a fresh worker.
 std::optional<Finding> reducedWith(double patience, Oracle& oracle, const TargetInfo& target,
                                    const Finding& finding, const Deadline& deadline) {
   ModuleTrial trial(oracle, target, finding, patience, deadline);
   ModuleReducer(trial).run();
-  if (!trial.hasImproved()) return finding;
-  Finding best = trial.best();
-  PreparedCase prepared(best);
-  const Verdict last = oracle.confirm(target, prepared);
-  if (!last.failsLike(finding.fault)) return std::nullopt;
-  Fault& fault = best.fault = *last.fault();
-  const Test& test = best.job.test;
-  // Any later line says how it was judged.
-  if (fault.trace.size() == test.expected.size() && !best.skeletal)
-    fault.message.replace(0, fault.message.find('\n'), describeWrongValue(test, fault.trace));
-  return best;
+  const std::deque<Finding>& taken = trial.taken();
+  for (std::size_t back = 1; back < taken.size(); back *= 2) {
+    if (auto reduced = confirmed(oracle, target, taken[taken.size() - back])) return reduced;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -173,12 +180,9 @@ Finding reduceModule(Oracle& oracle, const TargetInfo& target, const Finding& fi
       !oracle.confirm(target, prepared).failsLike(finding.fault))
     return finding;
   try {
-    const double patience = oracle.patienceToReduce(target, prepared, kind);
-    auto reduced = reducedWith(patience, oracle, target, finding, deadline);
-    // Short waits have led to a test that is only slow.
-    if (!reduced && kind == FaultKind::Hang && patience < 1)
-      reduced = reducedWith(1, oracle, target, finding, deadline);
-    return reduced.value_or(finding);
+    return reducedWith(oracle.patienceToReduce(target, prepared, kind), oracle, target, finding,
+                       deadline)
+        .value_or(finding);
   } catch (const InputError&) {
     // Its module is newer than the linked library.
     return finding;

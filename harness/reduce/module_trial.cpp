@@ -77,9 +77,9 @@ ModuleTrial::ModuleTrial(Oracle& oracle, const TargetInfo& target, const Finding
       original_(original),
       patience_(patience),
       deadline_(deadline),
-      best_(original) {
-  best_.evidence = {};
-  startedValid_ = isValid(best_);
+      taken_{original} {
+  taken_[0].evidence = {};
+  startedValid_ = isValid(taken_[0]);
   const Test& test = original.job.test;
   if (startedValid_ && test.invocations > 0) run_ = auditOf(test);
   longestPath_ = std::max({kAlwaysShortPath, run_.longestPath, test.stride, test.longestPath});
@@ -124,7 +124,7 @@ bool ModuleTrial::isDefined(const Test& test, const Audit& run) const {
 
 bool ModuleTrial::offer(Job job) {
   if (isOver() || !tried_.insert(keyOfJob(job)).second) return false;
-  Finding candidate = best_;
+  Finding candidate = best();
   candidate.job = std::move(job);
   if (startedValid_ && (!takeGraphs(candidate) || !isValid(candidate))) return false;
   Test& test = candidate.job.test;
@@ -145,12 +145,12 @@ bool ModuleTrial::offer(Job job) {
   // A wrong word is what a driver can show. Output that misbehaves needs at least something to
   // spoil.
   if (original_.fault.kind == FaultKind::WrongResult && verdict.fault()->trace.empty() &&
-      (!best_.fault.trace.empty() || (run.lastWrites.empty() && !run_.lastWrites.empty())))
+      (!best().fault.trace.empty() || (run.lastWrites.empty() && !run_.lastWrites.empty())))
     return false;
   candidate.fault = *verdict.fault();
-  best_ = std::move(candidate);
+  taken_.push_back(std::move(candidate));
   run_ = std::move(run);
-  return hasImproved_ = true;
+  return true;
 }
 
 }  // namespace cfgsmith

@@ -2,6 +2,8 @@
 
 #include <absl/container/flat_hash_set.h>
 
+#include <deque>
+
 #include "harness/oracle/oracle.hpp"
 #include "spirv/interpreter/audit.hpp"
 
@@ -17,10 +19,11 @@ class ModuleTrial {
   // The candidate's expected result need only have the right size.
   bool offer(Job candidate);
 
-  [[nodiscard]] const Finding& best() const { return best_; }
+  [[nodiscard]] const Finding& best() const { return taken_.back(); }
+  // The original, and then each test that was taken.
+  [[nodiscard]] const std::deque<Finding>& taken() const { return taken_; }
   // Of the best test. It is empty if that is only compiled.
   [[nodiscard]] const Audit& run() const { return run_; }
-  [[nodiscard]] bool hasImproved() const { return hasImproved_; }
   [[nodiscard]] bool isOver() const { return wasCutShort_ || deadline_.passed(); }
   // If the original is not valid, as a validator's finding need not be, no edit can be checked.
   [[nodiscard]] bool startedValid() const { return startedValid_; }
@@ -35,7 +38,7 @@ class ModuleTrial {
   const Finding& original_;
   double patience_;
   const Deadline& deadline_;
-  Finding best_;
+  std::deque<Finding> taken_;
   Audit run_;
   bool startedValid_ = false;
   bool mayBeLoose_ = false;
@@ -43,7 +46,6 @@ class ModuleTrial {
   bool keepsSubject_ = false;
   TraitSet allowedTraits_;
   absl::flat_hash_set<std::uint64_t> tried_;
-  bool hasImproved_ = false;
   bool wasCutShort_ = false;
 };
 

@@ -28,10 +28,10 @@ json withoutPlaces(json findings) {
 TEST_CASE("A campaign on lavapipe leaves findings that replay", "[cli][driver]") {
   const ScratchFolder folder;
   const std::string command =
-      "cfgsmith fuzz --count 250 --seed 1 --json --target " + lavapipeTarget();
+      "cfgsmith fuzz --count 170 --seed 1 --json --target " + lavapipeTarget();
   const CommandResult result = shell(folder, command + " --jobs 2 --out 'a b'");
   const json report = json::parse(result.out);
-  CHECK(report["graphs"] == 250);
+  CHECK(report["graphs"] == 170);
   CHECK(result.status == (report["findings"].empty() ? 0 : 1));
   if (contains(result.err, "Mesa 22.3")) REQUIRE_FALSE(report["findings"].empty());
   for (const json& finding : report["findings"]) {

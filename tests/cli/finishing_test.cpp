@@ -69,6 +69,19 @@ TEST_CASE("Finishing: a finding is finished once for each build", "[nights]") {
   CHECK(filed(folder, rebuilt).evidence.notes != finding.evidence.notes);
 }
 
+TEST_CASE("Finishing: a finding that Ctrl-C cuts short still has its command", "[nights]") {
+  const ScratchFolder folder;
+  // Its third crash is in the reduction of the case.
+  writeTool(folder,
+            "has OpSwitch || exit 0; echo >>crashes\n"
+            "[ $(wc -l <crashes) != 3 ] || kill -INT $(cat pid); kill -SEGV $$");
+  const nlohmann::json report =
+      summary(folder, "echo $$ >pid; exec " + oneSwitch(folder, "--out o" + kToolTarget), 1);
+  const Finding finding = filed(folder, report["findings"].at(0));
+  CHECK_FALSE(finding.finished);
+  CHECK(contains(finding.evidence.commands.at(1), "./tool"));
+}
+
 TEST_CASE("Finishing: a resume takes up what was left, unless it was edited", "[nights]") {
   const ScratchFolder folder;
   writeTool(folder, kCrashOnSwitch);

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <ranges>
+
 #include "corpus/finding.hpp"
 #include "tests/helpers.hpp"
 
@@ -60,6 +62,7 @@ TEST_CASE("Reduce: a script that crashes a tool becomes a finding that replays",
   CHECK(instructionsIn(folder / "a/b") < 25);
   CHECK(finding.graph().size() == 1);
   requireStatus(folder, "cfgsmith replay a/b" + kToolTarget, 1);
+  requireStatus(folder, "cfgsmith replay a/b --target 'command:kill -SEGV $$ # {}'", 125);
 
   requireStatus(folder, "cfgsmith reduce a/b --out again", 2, "If you trust it");
   requireStatus(folder, "cfgsmith reduce a/b --out again" + kToolTarget, 0);
@@ -79,6 +82,62 @@ TEST_CASE("Reduce: a wrong result is the target's only if the script is right", 
   requireStatus(folder, "cfgsmith reduce t.amber --out f" + kXorAsOr, 0);
   CHECK(Finding::load(folder / "f").fault.kind == FaultKind::WrongResult);
   requireStatus(folder, "cfgsmith replay f" + kXorAsOr, 1);
+}
+
+TEST_CASE("Reduce: floats that devices may treat differently blame nobody", "[cli]") {
+  const ScratchFolder folder;
+  const auto writeSum = [&](const char* data, const char* expectation) {
+    writeFile(folder / "t.amber", fmt::format(R"(#!amber
+SHADER compute s GLSL
+#version 450
+layout(binding = 0) buffer B {{ float w[]; }};
+void main() {{ w[2] = w[0] + w[1]; }}
+END
+BUFFER b DATA_TYPE float DATA {} 0 END
+PIPELINE compute p
+  ATTACH s
+  BIND BUFFER b AS storage DESCRIPTOR_SET 0 BINDING 0
+END
+RUN p 1 1 1
+{}
+)",
+                                              data, expectation));
+  };
+  const std::string command = "cfgsmith reduce t.amber --out f --target " + lavapipeTarget();
+  for (const char* data : {"1.0e-40 1.0e-40", "0.1 0.2"}) {
+    writeSum(data, "");
+    requireStatus(folder, command, 4, "depends on how a device treats floats");
+  }
+  writeSum("1 2", "EXPECT b IDX 8 TOLERANCE 5% EQ 3.1");
+  requireStatus(folder, command, 1);
+  writeSum("1 2", "EXPECT b IDX 8 TOLERANCE 0.01 EQ 3.1");
+  requireStatus(folder, command, 2, "t.amber:13: ");
+}
+
+TEST_CASE("Reduce: a barrier after a branch, and a call, go if the bug does not need them",
+          "[cli]") {
+  const ScratchFolder folder;
+  writeFile(folder / "s.comp", R"(#version 450
+layout(local_size_x = 4) in;
+layout(binding = 0) buffer B { uint w[]; };
+shared uint x;
+uint flipped(uint word) { return word ^ 1u; }
+void main() {
+  if (gl_LocalInvocationIndex == 1) x = 5;
+  barrier();
+  w[gl_LocalInvocationIndex] = flipped(x);
+}
+)");
+  requireStatus(folder, "cfgsmith reduce s.comp --out f" + kXorAsOr, 0,
+                "word 0 of binding 0 should be");
+  const std::string assembly = readFile(folder / "f/test.spvasm");
+  CHECK_FALSE(contains(assembly, "OpControlBarrier"));
+  CHECK_FALSE(contains(assembly, "OpFunctionCall"));
+  // Messages give ids by number, so the assembly must give them back.
+  const Words module = Finding::load(folder / "f").job.test.module;
+  CHECK(std::ranges::equal(
+      std::span(module).subspan(kHeaderWords),
+      Words(assemble(assembly, versionOf(module))) | std::views::drop(kHeaderWords)));
 }
 
 TEST_CASE("Reduce: a bare shader gets data and passes that show its failure", "[cli]") {
