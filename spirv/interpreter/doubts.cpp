@@ -43,9 +43,9 @@ Doubt doubtOfResult(const Step& step, const Origin& origin, std::span<const Cell
   if (result != with(~Cell{0}) || isRemainderOfNegative(step, op, cells)) return Doubt::Undefined;
   const auto isPlain = [&](Slot slot) { return isNormalOrZero(cells[slot], step.width); };
   if (origin.readsFloats && !std::ranges::all_of(step.operands, isPlain)) return Doubt::Rounding;
-  // A step that compares an index may be part of an instruction on floats.
-  if (!origin.givesFloats || step.resultWidth == 1)
-    return origin.readsFloats ? Doubt::None : inherited;
+  // The steps of these only compare an index.
+  if (op == spv::OpVectorExtractDynamic || op == spv::OpVectorInsertDynamic) return inherited;
+  if (!origin.givesFloats) return origin.readsFloats ? Doubt::None : inherited;
   // A device need not divide exactly at all.
   if (wasRounded || op == spv::OpFDiv || op == spv::OpFRem || op == spv::OpFMod ||
       !isNormalOrZero(result, step.resultWidth))
