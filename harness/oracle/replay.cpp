@@ -63,8 +63,9 @@ Replay replay(Oracle& oracle, const TargetInfo& target, const Finding& finding) 
   if (finding.skeletal != target.isValidator() && !target.health->isRetired())
     return {NotRun, Skip{"a validator's findings and a compiler's are different kinds of module"}};
   Replay stored = replayCase(oracle, target, finding, PreparedCase(finding));
-  if (!isReducedBeyondRecipe(finding) || stored.result == StillFails || stored.result == NotRun)
-    return stored;
+  // Hardware only compiles a reduced loop, but runs the guarded one that it came from.
+  const bool wasRefused = stored.result == NotRun && !stored.verdict.passed();
+  if (!isReducedBeyondRecipe(finding) || stored.result == StillFails || wasRefused) return stored;
   Replay original = replayCase(oracle, target, finding, PreparedCase(finding.source));
   original.isOfRecipe = true;
   const bool tellsMore = original.verdict.fault() != nullptr ||

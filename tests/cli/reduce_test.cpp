@@ -128,8 +128,9 @@ void main() {
   w[gl_LocalInvocationIndex] = flipped(x);
 }
 )");
-  requireStatus(folder, "cfgsmith reduce s.comp --out f" + kXorAsOr, 0,
-                "word 0 of binding 0 should be");
+  requireStatus(folder,
+                "glslangValidator -V s.comp -o s.spv && cfgsmith reduce s.spv --out f" + kXorAsOr,
+                0, "word 0 of binding 0 should be");
   const std::string assembly = readFile(folder / "f/test.spvasm");
   CHECK_FALSE(contains(assembly, "OpControlBarrier"));
   CHECK_FALSE(contains(assembly, "OpFunctionCall"));
@@ -189,8 +190,10 @@ TEST_CASE("Reduce: nothing of the user's is overwritten, and no answer is not a 
   CHECK_FALSE(exists(folder / "g"));
 
   // It interrupts the reduction once that has begun.
-  writeTool(folder, "if has OpBitwiseXor && ! has OpLoopMerge; then kill -INT $(cat pid); fi\n" +
-                        kXorCrash);
+  writeTool(
+      folder,
+      "if has OpBitwiseXor && ! has OpLoopMerge && mkdir once; then kill -INT $(cat pid); fi\n" +
+          kXorCrash);
   requireStatus(folder, "echo $$ >pid; exec " + command + "g", 3, "when the time ran out");
   writeTool(folder, kXorCrash);
   requireStatus(folder, "cfgsmith replay g" + kToolTarget, 1);

@@ -1,0 +1,26 @@
+// From test.spv, by spirv-cross. It still fails in the same way once compiled with: glslangValidator -V --target-env vulkan1.0 --quiet test.comp -o glsl.spv
+#version 450
+layout(local_size_x = 1, local_size_y = 1, local_size_z = 1) in;
+
+uint _7;
+
+void main()
+{
+    switch (0u)
+    {
+        case 1u:
+        case 2u:
+        {
+            return;
+        }
+        case 3u:
+        {
+            _7 = 0u;
+        }
+        default:
+        {
+            return;
+        }
+    }
+}
+

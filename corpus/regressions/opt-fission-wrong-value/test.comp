@@ -1,0 +1,36 @@
+// From test.spv, by spirv-cross. It does not fail in the same way once compiled with: glslangValidator -V --target-env vulkan1.0 --quiet test.comp -o glsl.spv
+#version 450
+layout(local_size_x = 1, local_size_y = 1, local_size_z = 1) in;
+
+layout(set = 0, binding = 1, std430) buffer _2_3
+{
+    uint _m0;
+} _3;
+
+uvec2 _18()
+{
+    uint _22 = 7u;
+    uint _25;
+    for (;;)
+    {
+        uint _24 = _22;
+        _25 = _24 * 7u;
+        _22 = 0u;
+        if (false)
+        {
+            _22 = 0u;
+            continue;
+        }
+        else
+        {
+            break;
+        }
+    }
+    return uvec2(0u, _25);
+}
+
+void main()
+{
+    _3._m0 = _18().y;
+}
+

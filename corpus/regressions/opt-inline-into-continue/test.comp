@@ -1,0 +1,32 @@
+// From test.spv, by spirv-cross. It does not fail in the same way once compiled with: glslangValidator -V --target-env vulkan1.0 --quiet test.comp -o glsl.spv
+#version 450
+layout(local_size_x = 1, local_size_y = 1, local_size_z = 1) in;
+
+const bool _11 = false;
+
+layout(set = 0, binding = 1, std430) buffer _2_3
+{
+    uint _m0;
+} _3;
+
+void _17()
+{
+    if (_11)
+    {
+        for (;;)
+        {
+            _3._m0 = 0u;
+        }
+        return;
+    }
+}
+
+void main()
+{
+    for (;;)
+    {
+        _17();
+        continue;
+    }
+}
+

@@ -1,0 +1,17 @@
+// From test.spv, by spirv-cross. It does not fail in the same way once compiled with: glslangValidator -V --target-env vulkan1.0 --quiet test.frag -o glsl.spv
+#version 450
+
+void _13()
+{
+    discard;
+}
+
+void main()
+{
+    for (; !false; )
+    {
+        _13();
+        continue;
+    }
+}
+

@@ -1,0 +1,35 @@
+// From test.spv, by spirv-cross. It does not fail in the same way once compiled with: glslangValidator -V --target-env vulkan1.0 --quiet test.comp -o glsl.spv
+#version 450
+layout(local_size_x = 1, local_size_y = 1, local_size_z = 1) in;
+
+void main()
+{
+    uint _11;
+    _11 = 11u;
+    uint _12;
+    for (;;)
+    {
+        _12 = _11;
+        for (;;)
+        {
+            if (true)
+            {
+                break;
+            }
+            else
+            {
+                _12 = _12;
+            }
+        }
+        if (false)
+        {
+            _11 = _12;
+            continue;
+        }
+        else
+        {
+            break;
+        }
+    }
+}
+
