@@ -161,6 +161,7 @@ Evaluator::Value Evaluator::value(const Term& term, Frame& frame) {
 Relation Evaluator::word(const Term& term, Frame& frame) {
   Frame held;
   std::vector<const Relation*> arguments;
+  arguments.reserve(term.operands.size());
   for (std::size_t index = 0; index < term.operands.size(); ++index) {
     arguments.push_back(held.emplace_back(valueOf(term, index, frame)).get());
   }

@@ -7,7 +7,7 @@ namespace cfgsmith::alloy {
 namespace {
 
 // Alloy's precedence, loosest first.
-enum Level : int {
+enum Level : std::int8_t {
   kNone = -1,
   kOr,
   kIff,

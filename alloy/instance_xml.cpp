@@ -137,7 +137,17 @@ class InstanceWriter {
   }
 
  private:
-  enum Id : int { kIndex, kInt, kUniverse, kString, kBlock, kHeader, kLoop, kSelection, kOthers };
+  enum Id : std::uint8_t {
+    kIndex,
+    kInt,
+    kUniverse,
+    kString,
+    kBlock,
+    kHeader,
+    kLoop,
+    kSelection,
+    kOthers
+  };
 
   void writeScope() {
     std::size_t longest = 4;

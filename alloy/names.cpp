@@ -1,5 +1,6 @@
 // What a name means: a local, then a definition, then something built in.
 #include <algorithm>
+#include <ranges>
 
 #include "alloy/library.hpp"
 #include "alloy/resolver.hpp"
@@ -122,8 +123,8 @@ std::vector<Resolver::Candidate> Resolver::candidates(std::string_view name,
 }
 
 const Term* Resolver::name(const Expression& name, Scope& scope, Terms arguments) {
-  for (auto local = scope.locals.rbegin(); local != scope.locals.rend(); ++local) {
-    if (local->first == name.text) return joined(local->second, arguments, name.place);
+  for (auto& local : std::views::reverse(scope.locals)) {
+    if (local.first == name.text) return joined(local.second, arguments, name.place);
   }
   if (const auto parameter = scope.names->parameters.find(name.text);
       parameter != scope.names->parameters.end()) {

@@ -1,6 +1,7 @@
 #include "alloy/relation.hpp"
 
 #include <map>
+#include <ranges>
 
 #include "support/error.hpp"
 
@@ -99,9 +100,9 @@ Relation closure(const Relation& pairs) {
     }
   }
   Relation result;
-  for (auto row = rows.rbegin(); row != rows.rend(); ++row) {
-    row->second.forEach(
-        [&](Tuple to, Bit present) { result.append(concatenated(row->first, to), present); });
+  for (auto& row : std::views::reverse(rows)) {
+    row.second.forEach(
+        [&](Tuple to, Bit present) { result.append(concatenated(row.first, to), present); });
   }
   return result;
 }

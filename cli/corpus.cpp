@@ -25,7 +25,7 @@ class Corpus : public Subcommand {
               "For import, merge and distil: pass over graphs that export would leave out")
         .texts("--target", targets_,
                "For distil: keep only graphs whose exported test one of these passes. For "
-"replay: as in cfgsmith replay. May repeat")
+               "replay: as in cfgsmith replay. May repeat")
         .text("--out", folder_, "For export: the folder")
         .text("--licence,--license", licence_, "For export: a file whose text heads each test")
         .number("--seed", seed_, 0, kAnyNumber, "Decides tests' features and paths (default: 0)")

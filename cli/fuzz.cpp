@@ -158,7 +158,8 @@ class Fuzz : public Subcommand {
     }
     campaign_.workers.scratchParent = store.folder();
     chooseTargets();
-    campaign_.baselineTargets = pairOldBuilds(baselineTargets_, campaign_.targets, campaign_.workers);
+    campaign_.baselineTargets =
+        pairOldBuilds(baselineTargets_, campaign_.targets, campaign_.workers);
     campaign_.cases.seed = seed_.value_or(store.state.seed.value_or(std::random_device()()));
     say("Seed: {}", campaign_.cases.seed);
     campaign_.onProgress = std::bind_front(&ProgressLine::show, &progress);

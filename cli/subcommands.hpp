@@ -22,6 +22,7 @@ SubcommandEntry corpusCommand();
 SubcommandEntry workerCommand();
 
 // What `replay` does.
-Exit replayFindings(const std::vector<std::string>& folders, const std::vector<std::string>& targets, const LimitOptions& limits);
+Exit replayFindings(const std::vector<std::string>& folders,
+                    const std::vector<std::string>& targets, const LimitOptions& limits);
 
 }  // namespace cfgsmith::cli

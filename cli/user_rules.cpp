@@ -12,6 +12,7 @@ const alloy::Formula& fitted(const alloy::Formula& formula, const Graph& graph,
   };
   const std::uint32_t widest = width(*std::ranges::max_element(graph.blocks, {}, width));
   const std::uint32_t most = std::max(widest, roomy ? graph.size() : 0);
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): its caller holds the formula.
   if (most <= formula.bounds.sequenceLength) return formula;
   alloy::Bounds& bounds = widened.emplace(formula).bounds;
   bounds.sequenceLength = std::max(bounds.sequenceLength, formula.root->chooses ? most : widest);

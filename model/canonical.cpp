@@ -6,6 +6,7 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "model/traversal.hpp"
@@ -108,10 +109,10 @@ class UnreachableNumbering {
     }
     release(part);
     BlockList sources;
-    for (auto root = roots.rbegin(); root != roots.rend(); ++root) {
-      if (number_[*root] != kNoBlock) continue;
-      sources.push_back(*root);
-      structuralOrder(graph_, *root, claim());
+    for (const BlockId root : std::views::reverse(roots)) {
+      if (number_[root] != kNoBlock) continue;
+      sources.push_back(root);
+      structuralOrder(graph_, root, claim());
     }
     release(part);
     for (const BlockId source : sources) {

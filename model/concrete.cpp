@@ -1,5 +1,7 @@
 #include "model/concrete.hpp"
 
+#include <ranges>
+
 namespace cfgsmith {
 namespace {
 
@@ -62,8 +64,8 @@ LargeGraph::LargeGraph(const Graph& graph) : ConcreteRelations(graph), postDomin
   postDominatorChildren_ = postDominators.children();
   trapped_ = reachable - RangeSet::of(postDominators.order);
   // The rules ask about each back-edge block. Inner ones go first, for the outer to build on.
-  for (auto block = postDominators.order.rbegin(); block != postDominators.order.rend(); ++block) {
-    if (*block < size && retreating[*block].some()) postDominated(*block);
+  for (const BlockId block : std::views::reverse(postDominators.order)) {
+    if (block < size && retreating[block].some()) postDominated(block);
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "model/graph.hpp"
@@ -39,7 +40,7 @@ BlockList structuralOrder(const Graph& graph, BlockId root, FirstVisit firstVisi
   return reversePostorder(
       root, [&](BlockId block) { return graph[block].structuralDegree(); },
       [&](BlockId block, std::size_t index) { return graph[block].structuralEdge(index); },
-      firstVisit);
+      std::move(firstVisit));
 }
 
 // The structurally reachable blocks, in reverse postorder.

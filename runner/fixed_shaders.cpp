@@ -29,7 +29,7 @@ struct ShaderWords {
 Words coveringVertexShader() {
   using namespace spv;
   // clang-format off
-  enum Id : std::uint32_t {
+  enum Id : std::uint8_t {
     Main = 1, Index, Position, Void, Signature, Bool, Int, Float, Vec4, Input, Output, First, Second,
     Low, High, Zero, One, Entry, Corner, Right, Below, X, Y, Point, Bound
   };
@@ -74,7 +74,7 @@ Words coveringVertexShader() {
 Words forwardingFragmentShader() {
   using namespace spv;
   // clang-format off
-  enum Id : std::uint32_t {
+  enum Id : std::uint8_t {
     Main = 1, Passed, Colour, Void, Signature, Uint, Input, Output, Entry, Word, Bound
   };
   // clang-format on

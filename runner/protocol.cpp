@@ -90,7 +90,7 @@ struct FieldReader {
   void copyTo(void* place, std::size_t count) {
     garbled |= count > bytes.size();
     if (garbled) return;
-    std::copy_n(bytes.data(), count, static_cast<char*>(place));
+    std::copy_n(bytes.begin(), count, static_cast<char*>(place));
     bytes.remove_prefix(count);
   }
   std::uint32_t word(std::size_t largest = ~0U) {

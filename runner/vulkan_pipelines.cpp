@@ -69,6 +69,7 @@ vk::RenderPass VulkanPipelines::renderPass(bool withOutputs) {
 
 vk::UniquePipeline VulkanPipelines::compile(const Test& test) {
   std::vector<vk::SpecializationMapEntry> entries;
+  entries.reserve(test.specialization.size());
   for (std::uint32_t id = 0; id < test.specialization.size(); ++id)
     entries.emplace_back(id, 4 * id, 4);
   const vk::SpecializationInfo specialization(static_cast<std::uint32_t>(entries.size()),

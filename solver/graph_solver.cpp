@@ -59,6 +59,7 @@ void GraphSolver::excludeReorderings(const Graph& graph) {
     for (const auto* target = block.succ.begin(); target != block.succ.end(); ++target) {
       const auto times = static_cast<std::size_t>(std::count(block.succ.begin(), target, *target));
       std::vector<Bit> listings;
+      listings.reserve(encoding_.slotCount(id));
       for (std::size_t index = 0; index < encoding_.slotCount(id); ++index) {
         listings.push_back(encoding_.slot(id, index).has(*target));
       }

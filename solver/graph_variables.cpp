@@ -23,6 +23,7 @@ SymbolicSet GraphVariables::chooseOne(std::span<const BlockId> options, std::opt
 void GraphVariables::addBlock(BlockId id, const Space& space) {
   const BlockChoices& choices = space.blocks[id];
   std::vector<BlockId> options;
+  options.reserve(choices.kinds.size());
   for (const Kind kind : choices.kinds) options.push_back(static_cast<BlockId>(kind));
   kinds_.push_back(chooseOne(options, true));
   loops.append(id, isKind(id, Kind::Loop));

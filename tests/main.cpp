@@ -11,7 +11,7 @@
 
 // A test tagged with the name of an environment variable runs only if that is set. If that leaves
 // none, the status is the one that CTest is told to show as skipped.
-int main(int argc, char** argv) {
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): to abort is to fail.
   constexpr int kSkipped = 77;
   Catch::Session session;
   if (const int status = session.applyCommandLine(argc, argv); status != 0) return status;

@@ -1,5 +1,7 @@
 #include "emit/program/call_graph.hpp"
 
+#include <ranges>
+
 #include "model/canonical.hpp"
 #include "support/random.hpp"
 
@@ -55,16 +57,17 @@ CallGraph CallGraph::within(const std::function<bool(const Graph&)>& isUsable) c
   constexpr std::size_t kMostInlinedBlocks = 2000;
   std::vector<bool> usable;
   std::vector<std::size_t> inlined(functions.size());
+  usable.reserve(functions.size());
   for (const Graph& function : functions) usable.push_back(isUsable(function));
   std::vector<Call> kept;
   // Callees first, so that their sizes are final.
   const std::vector<Call> ordered = byCaller(calls);
-  for (auto call = ordered.rbegin(); call != ordered.rend(); ++call) {
+  for (const Call& call : std::views::reverse(ordered)) {
     const std::size_t total =
-        inlined[call->caller] + functions[call->callee].size() + inlined[call->callee];
-    if (!usable[call->callee] || total > kMostInlinedBlocks) continue;
-    inlined[call->caller] = total;
-    kept.push_back(*call);
+        inlined[call.caller] + functions[call.callee].size() + inlined[call.callee];
+    if (!usable[call.callee] || total > kMostInlinedBlocks) continue;
+    inlined[call.caller] = total;
+    kept.push_back(call);
   }
   std::ranges::reverse(kept);
   return reachedFrom(0, functions.size(), kept,

@@ -96,7 +96,8 @@ ValueId Composer::fromDominator(const std::vector<ValueId>& byBlock) {
   for (int step = 0; step < kFurthest && above != kNoBlock; ++step) {
     if (byBlock[above] != kNoValue) {
       found = byBlock[above];
-      if ((coins >>= 1) % 2 == 0) break;
+      coins >>= 1;
+      if (coins % 2 == 0) break;
     }
     above = dominators->parent[above];
   }

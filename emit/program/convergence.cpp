@@ -9,6 +9,7 @@ namespace {
 // By function and block, how many runs of the function reach it.
 std::vector<Words> countVisitors(const Program& program) {
   std::vector<Words> visitors;
+  visitors.reserve(program.functions.size());
   for (const Function& function : program.functions) visitors.emplace_back(function.graph.size());
   std::vector<Words> lastVisitor = visitors;
   Words run(program.functions.size());

@@ -1,5 +1,7 @@
 #include "emit/program/phis.hpp"
 
+#include <ranges>
+
 namespace cfgsmith {
 namespace {
 
@@ -10,7 +12,7 @@ template <class Update>
 void sweepUntilSettled(const BlockList& order, Update update) {
   for (bool changed = true; std::exchange(changed, false);) {
     for (const BlockId id : order) changed |= update(id);
-    for (auto id = order.rbegin(); id != order.rend(); ++id) changed |= update(*id);
+    for (const BlockId id : std::views::reverse(order)) changed |= update(id);
   }
 }
 

@@ -58,8 +58,7 @@ void compile(const RoundPlan& plan, Oracle& oracle, Batch& batch, std::size_t ta
         scheduleTest(plan.options.cases, plan.graphs, plan.steering[target], position, leader);
     // It is for validators, or for nobody.
     if (!test.isTest) continue;
-    attempts.push_back(
-        {position, target, std::move(test), Skip{"the campaign ended", Skip::Cause::Interrupted}});
+    attempts.push_back({position, target, std::move(test), Skip::interrupted()});
     if (leader == nullptr && isHashed(attempts.back()))
       leader = &attempts.back().scheduled.testCase;
   }

@@ -13,7 +13,7 @@ struct Opinion {
 inline bool isOptimiser(std::string_view target) { return familyOf(target) == "spirv-opt"; }
 
 // A sentence if the opinions show that the fault lies elsewhere, and otherwise nothing.
-std::string blameFor(const Oracle& oracle, const Finding& finding, std::span<const Opinion> opinions,
-                     const Deadline& deadline);
+std::string blameFor(const Oracle& oracle, const Finding& finding,
+                     std::span<const Opinion> opinions, const Deadline& deadline);
 
 }  // namespace cfgsmith

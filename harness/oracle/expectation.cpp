@@ -75,8 +75,8 @@ Expectation expectationFor(const Graph& graph, SpirvVersion version) {
 
 std::optional<std::string> outputError(const Words& output) {
   const Words module = withoutReconvergenceMode(output);
-  const auto error = validationError(module);
-  if (error && !concernsStructure(*error)) return *error;
+  auto error = validationError(module);
+  if (error && !concernsStructure(*error)) return error;
   for (const FunctionGraph& function : graphsOf(module)) {
     if (const Violation* const flaw = function.shapeless()) return error.value_or(flaw->sentence);
     const Expectation expectation = expectationFor(function.graph, versionOf(module));

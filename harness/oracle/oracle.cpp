@@ -163,9 +163,8 @@ Verdict Oracle::confirm(const TargetInfo& target, PreparedCase& prepared,
 Verdict Oracle::ask(const TargetInfo& target, const Job& job, double patience, bool confirming,
                     const std::function<Verdict(Outcome)>& onAnswer) {
   using enum Outcome::Status;
-  const Skip interrupted{"the campaign ended", Skip::Cause::Interrupted};
   if (target.health->isRetired()) return Skip{"it was out of service", Skip::Cause::Unavailable};
-  if (stop.passed()) return interrupted;
+  if (stop.passed()) return Skip::interrupted();
   Recovery recovery(endpoint(target), target, {trivialJob(), timeLimit_ * kFullPatience, true},
                     setup_.reconnectLimit, stop);
   Recovered run = [&] {
@@ -173,7 +172,7 @@ Verdict Oracle::ask(const TargetInfo& target, const Job& job, double patience, b
     return recovery.run({job, timeLimitFor(job) * patience, confirming});
   }();
   const Outcome::Status status = run.outcome.status;
-  if ((status == TimedOut || status == Unavailable) && stop.passed()) return interrupted;
+  if ((status == TimedOut || status == Unavailable) && stop.passed()) return Skip::interrupted();
   Verdict verdict = onAnswer(std::move(run.outcome));
   if (auto* fault = std::get_if<Fault>(&verdict)) {
     if (status == TimedOut && patience < kFullPatience)
@@ -189,7 +188,7 @@ Verdict Oracle::ask(const TargetInfo& target, const Job& job, double patience, b
 // latter apart.
 const Verdict& Oracle::clearanceOf(PreparedCase& prepared) {
   static const TargetInfo kValidator{"spirv-val"};
-  const Skip unclear{"not clearly valid"};
+  static const Skip kUnclear{"not clearly valid"};
   if (prepared.clearance) return *prepared.clearance;
   const auto isValid = [](const Recipe& recipe) {
     return std::ranges::all_of(recipe.functions, [&](const Graph& function) {
@@ -197,7 +196,7 @@ const Verdict& Oracle::clearanceOf(PreparedCase& prepared) {
     });
   };
   if (!isValid(prepared.source().recipe) || !std::ranges::all_of(prepared.source().packed, isValid))
-    return prepared.clearance.emplace(unclear);
+    return prepared.clearance.emplace(kUnclear);
   const Test& test = prepared.testJob().test;
   const Job job{{withoutReconvergenceMode(test.module)}};
   const auto onAnswer = [&](const Outcome& outcome) -> Verdict {
@@ -205,7 +204,7 @@ const Verdict& Oracle::clearanceOf(PreparedCase& prepared) {
     if (outcome.status != Outcome::Status::Rejected) return Skip{"spirv-val gave no answer"};
     const std::optional<std::string> error = standingError(test.module, outcome.message);
     if (!error) return Pass();
-    if (concernsStructure(*error)) return unclear;
+    if (concernsStructure(*error)) return kUnclear;
     return OwnError{"cfgsmith wrote a module that spirv-val rejects", *error};
   };
   return prepared.clearance.emplace(ask(kValidator, job, kFullPatience, false, onAnswer));

@@ -22,6 +22,8 @@ struct Skip {
 
   std::string reason;
   Cause cause = Cause::Declined;
+
+  static Skip interrupted() { return {"the campaign ended", Cause::Interrupted}; }
 };
 
 // It took the test, and nothing can say whether it did right.

@@ -62,7 +62,7 @@ std::string writerOf(const Test& test, std::size_t word) {
       idle.push_back(quoter.inBlock(index));
   }
   const auto write = run.lastWrites.find(word);
-  const std::string rightly =
+  std::string rightly =
       write != run.lastWrites.end()
           ? fmt::format("; invocation {} should write it last, by {}", write->second.invocation,
                         quoter.inBlock(write->second.instruction))

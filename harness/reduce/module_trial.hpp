@@ -16,8 +16,8 @@ class ModuleTrial {
   ModuleTrial(Oracle& oracle, const TargetInfo& target, const Finding& original, double patience,
               const Deadline& deadline);
 
-  // The candidate's expected result need only have the right size.
-  bool offer(Job candidate);
+  // Its expected result need only have the right size.
+  bool offer(Job job);
 
   [[nodiscard]] const Finding& best() const { return taken_.back(); }
   // The original, and then each test that was taken.

@@ -33,6 +33,7 @@ void Audits::offer(const Group& group, const TriageTask& explained) {
 
 std::vector<TriageTask> Audits::take(CampaignState& state) {
   std::vector<std::pair<std::uint64_t, std::string>> order;
+  order.reserve(waiting_.size());
   for (const auto& [group, task] : waiting_) order.emplace_back(done_[group], group);
   std::ranges::sort(order);
   std::vector<TriageTask> due;

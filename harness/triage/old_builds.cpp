@@ -66,7 +66,8 @@ std::vector<TargetInfo> survivingBuilds(const TargetInfo& target,
   std::vector<std::string> replaced;
   std::vector<std::string> kept;
   for (const auto& [name, record] : baseline.targets) {
-    if (!record.asked || TargetId::of(name, record.version).product != target.id().product) continue;
+    if (!record.asked || TargetId::of(name, record.version).product != target.id().product)
+      continue;
     // Then it is tonight's build, or has been overwritten by it.
     if (name == target.name) return {};
     (std::ranges::contains(targets, name, &TargetInfo::name) ? kept : replaced).push_back(name);

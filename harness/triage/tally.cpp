@@ -21,7 +21,9 @@ void tally(Store& store, const std::string& target, const Verdict& verdict, std:
   const bool isKept = key.what >= Counted::Inconclusive;
   // These must show even if they turned up outside the search.
   if (isKept) count = std::max<std::uint64_t>(count, 1);
-  if (count == 0 || (store.state.tallies[key] += count) > count || !isKept) return;
+  if (count == 0) return;
+  const std::uint64_t total = store.state.tallies[key] += count;
+  if (total > count || !isKept) return;
   const auto* error = verdict.as<OwnError>();
   const Finding kept = caseOf();
   kept.save(store.folderOf(key),

@@ -91,8 +91,8 @@ std::optional<std::uint32_t> deviceIn(const std::vector<std::string_view>& argum
   if (arguments.empty()) return 0;
   if (arguments.size() != 2 || arguments[0] != "--device") return std::nullopt;
   std::uint32_t device = 0;
-  const char* const end = arguments[1].data() + arguments[1].size();
-  const auto [stop, error] = std::from_chars(arguments[1].data(), end, device);
+  const char* const end = std::to_address(arguments[1].end());
+  const auto [stop, error] = std::from_chars(std::to_address(arguments[1].begin()), end, device);
   return stop == end && error == std::errc() ? std::optional(device) : std::nullopt;
 }
 

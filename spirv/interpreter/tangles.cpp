@@ -108,6 +108,7 @@ void runTogether(const Executable& executable, std::span<Invocation> group, Memo
                  bool backwards) {
   std::vector<Progress> progress(group.size());
   std::vector<std::size_t> tangle;
+  tangle.reserve(group.size());
   for (std::size_t member = 0; member < group.size(); ++member) tangle.push_back(member);
   while (true) {
     if (backwards) std::ranges::reverse(tangle);

@@ -104,7 +104,7 @@ class RandomModel {
 
   // Operands are drawn one by one, so that every compiler makes the same file.
   template <class... Draw>
-  std::string fill(const std::string& pattern, Draw... draw) {
+  std::string fill(const std::string& pattern, const Draw&... draw) {
     const Strings parts{draw()...};
     std::string text = pattern;
     for (const std::string& part : parts) text.replace(text.find('$'), 1, part);

@@ -49,7 +49,7 @@ Finding regressionNamed(const std::string& name) {
 }
 
 Finding anyFinding() {
-  const Case source = trivialCase();
+  const Case& source = trivialCase();
   return PreparedCase(source).findingOn({"command:false {}", {TargetRole::Compiler}}, {});
 }
 

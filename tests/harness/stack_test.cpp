@@ -21,7 +21,7 @@ struct CrashingTool {
   CrashingTool(const std::string& program, const std::string& arguments)
       : target(openTargets({"command:" + shellQuoted(program) + " {} " + arguments}, workerSetup())
                    .front()) {
-    const Case source = trivialCase();
+    const Case& source = trivialCase();
     PreparedCase prepared(source);
     const Verdict first = oracle.look(target, prepared);
     REQUIRE(first.fault() != nullptr);

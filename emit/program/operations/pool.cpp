@@ -193,8 +193,8 @@ void storeResults(Composer& composer) {
 std::optional<VariableId> variableNamed(const Composer& composer, std::string_view name) {
   const std::vector<TestVariable>& variables = composer.program.variables;
   for (auto id = static_cast<VariableId>(variables.size());
-       id-- > 0 && variables[id].function == composer.functionIndex;) {
-    if (variables[id].name == name) return id;
+       id > 0 && variables[id - 1].function == composer.functionIndex; --id) {
+    if (variables[id - 1].name == name) return id - 1;
   }
   return std::nullopt;
 }
