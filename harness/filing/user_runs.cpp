@@ -28,13 +28,13 @@ bool outlasts(const Interpretation& result) {
   return misbehaviour != nullptr && std::string_view(misbehaviour->how) == "it never ends";
 }
 
-UserRun interpreted(Test test, const std::string& place) {
+UserRun interpreted(Test test, const std::string& place, bool isPatient = true) {
   if (test.invocations == 0) return {std::move(test)};
   Interpretation result;
   for (const std::uint32_t allowance : kPathAllowances) {
     test.longestPath = std::max<std::uint32_t>(allowance, test.input.size() / test.invocations);
     result = resultOf(test);
-    if (!outlasts(result)) break;
+    if (!outlasts(result) || !isPatient) break;
   }
   const auto doubted = [&](Doubt doubt, std::string_view why) {
     return onlyCompiled(test, doubt, fmt::format("{}: {}", place, why));
@@ -103,7 +103,9 @@ std::vector<UserRun> runsOf(const UserTest& user) {
   for (std::size_t elements = least; runs.empty() && elements <= 256 * least; elements *= 16) {
     for (std::uint32_t filling = 0; filling < (user.test.ownBuffers.empty() ? 1 : kFillings);
          ++filling) {
-      UserRun run = interpreted(withFilling(user, filling, elements), user.place);
+      // Where the plainest data never ends, most does not, and each long wait is dear.
+      UserRun run = interpreted(withFilling(user, filling, elements), user.place,
+                                filling < 2 || !runs.empty());
       if (run.doubt == Doubt::None) {
         runs.push_back(std::move(run));
       } else if (!doubted) {
