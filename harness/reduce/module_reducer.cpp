@@ -45,7 +45,8 @@ std::vector<edits::Finder> findersFor(const Finding& finding, bool isValid) {
       dropRequirements});
   // These leave no result to be wrong.
   if (finding.fault.kind != FaultKind::WrongResult)
-    finders.append_range(std::array{dropStoresAlone, storesToVariable});
+    finders.append_range(std::initializer_list<Finder>{dropStoresAlone, storesToVariable(false)});
+  if (!finding.fault.vague) finders.push_back(storesToVariable(true));
   return finders;
 }
 

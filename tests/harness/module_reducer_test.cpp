@@ -59,7 +59,8 @@ TEST_CASE("An editable module gives back its words, and survives any edits", "[h
                                     dropReturnValues,
                                     buffersToWords,
                                     storeIndexes,
-                                    storesToVariable,
+                                    storesToVariable(false),
+                                    storesToVariable(true),
                                     dropStoresAlone,
                                     usesToZero};
   Random random(3);

@@ -83,7 +83,8 @@ Finder declarationsToOthers(std::size_t nth);
 // stores.cpp
 Edits dropStoresAlone(const Survey& survey);  // What they stored is kept.
 Edits storeIndexes(const Survey& survey);     // In place of their values, and at index 0.
-Edits storesToVariable(const Survey& survey);
+// To a private variable, or atomically to a workgroup's, which an optimiser will not remove.
+Finder storesToVariable(bool atomically);
 
 // signatures.cpp
 Edits dropParameters(const Survey& survey);

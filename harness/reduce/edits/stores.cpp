@@ -20,8 +20,8 @@ Edits editEachStore(const Survey& survey, const StoreEdit& find) {
   return found;
 }
 
-Id privateVariableOf(EditableModule& module, Id type) {
-  const Operand where{spv::StorageClassPrivate, Operand::Kind::Literal};
+Id variableOf(EditableModule& module, Id type, spv::StorageClass storage) {
+  const Operand where{storage, Operand::Kind::Literal};
   const Id pointer = module.declare({.op = spv::OpTypePointer, .operands = {where, {type}}});
   const Id variable = module.declare({.op = spv::OpVariable, .type = pointer, .operands = {where}});
   for (Statement& entry : module.globals) {
@@ -58,13 +58,32 @@ Edits storeIndexes(const Survey& survey) {
   });
 }
 
-Edits storesToVariable(const Survey& survey) {
-  return editEachStore(survey, [&](const Place& store, const Place* pointer, const Place*) -> Edit {
-    if (pointer == nullptr || survey.at(*pointer).op == spv::OpVariable) return nullptr;
-    return [store, type = survey.typeOf(survey.at(store)[1])](EditableModule& module) {
-      store.in(module).operands[0].word = privateVariableOf(module, type);
-    };
-  });
+Finder storesToVariable(bool atomically) {
+  return [=](const Survey& survey) {
+    return editEachStore(
+        survey, [&](const Place& store, const Place* pointer, const Place*) -> Edit {
+          const Id value = survey.at(store)[1];
+          const Id type = survey.typeOf(value);
+          if (pointer == nullptr || survey.at(*pointer).op == spv::OpVariable ||
+              (atomically && survey.opOf(type) != spv::OpTypeInt))
+            return nullptr;
+          return [=](EditableModule& module) {
+            if (!atomically) {
+              store.in(module).operands[0].word =
+                  variableOf(module, type, spv::StorageClassPrivate);
+              return;
+            }
+            const auto fixed = [&](std::uint32_t word) {
+              return Operand{module.constant(type, word), Operand::Kind::FixedId};
+            };
+            store.in(module) = {.op = spv::OpAtomicStore,
+                                .operands = {{variableOf(module, type, spv::StorageClassWorkgroup)},
+                                             fixed(spv::ScopeWorkgroup),
+                                             fixed(0),
+                                             {value}}};
+          };
+        });
+  };
 }
 
 }  // namespace cfgsmith::edits
