@@ -2,21 +2,18 @@
 #version 450
 layout(local_size_x = 1, local_size_y = 1, local_size_z = 1) in;
 
-layout(set = 0, binding = 1, std430) buffer _2_3
-{
-    uint _m0;
-} _3;
+shared uint _7;
 
 void main()
 {
     for (;;)
     {
     }
-    uint _13;
+    uint _12;
     for (;;)
     {
-        _3._m0 = _13;
-        _13 = 0u;
+        atomicExchange(_7, _12);
+        _12 = 0u;
     }
 }
 

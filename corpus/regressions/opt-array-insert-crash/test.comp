@@ -2,15 +2,12 @@
 #version 450
 layout(local_size_x = 1, local_size_y = 1, local_size_z = 1) in;
 
-layout(set = 0, binding = 1, std430) buffer _2_3
-{
-    uint _m0;
-} _3;
+shared uint _10;
 
 void main()
 {
-    uint _14[3] = uint[](0u, 0u, 0u);
-    _14[2] = 0u;
-    _3._m0 = _14[2];
+    uint _13[3] = uint[](0u, 0u, 0u);
+    _13[2] = 0u;
+    atomicExchange(_10, _13[2]);
 }
 

@@ -2,16 +2,13 @@
 #version 450
 layout(local_size_x = 1, local_size_y = 1, local_size_z = 1) in;
 
-const bool _12 = false;
+const bool _8 = false;
 
-layout(set = 0, binding = 1, std430) buffer _2_3
-{
-    uint _m0;
-} _3;
+shared uint _12;
 
-uvec2 _20()
+uvec2 _19()
 {
-    if (_12)
+    if (_8)
     {
         return uvec2(0u);
     }
@@ -26,7 +23,7 @@ void main()
 {
     for (;;)
     {
-        _3._m0 = _20().x;
+        atomicExchange(_12, _19().x);
         continue;
     }
 }

@@ -2,20 +2,17 @@
 #version 450
 layout(local_size_x = 1, local_size_y = 1, local_size_z = 1) in;
 
-const bool _11 = false;
-const uint _12 = 0u;
+const bool _7 = false;
+const uint _8 = 0u;
 
-layout(set = 0, binding = 1, std430) buffer _2_3
-{
-    uint _m0;
-} _3;
+shared uint _10;
 
 void main()
 {
-    _3._m0 = 0u;
-    if (_11)
+    atomicExchange(_10, 0u);
+    if (_7)
     {
-        switch (_12)
+        switch (_8)
         {
             case 1u:
             {
@@ -26,7 +23,7 @@ void main()
                 return;
             }
         }
-        if (_11)
+        if (_7)
         {
             return;
         }

@@ -2,20 +2,17 @@
 #version 450
 layout(local_size_x = 1, local_size_y = 1, local_size_z = 1) in;
 
-const bool _11 = false;
+const bool _7 = false;
 
-layout(set = 0, binding = 1, std430) buffer _2_3
-{
-    uint _m0;
-} _3;
+shared uint _9;
 
-void _17()
+void _16()
 {
-    if (_11)
+    if (_7)
     {
         for (;;)
         {
-            _3._m0 = 0u;
+            atomicExchange(_9, 0u);
         }
         return;
     }
@@ -25,7 +22,7 @@ void main()
 {
     for (;;)
     {
-        _17();
+        _16();
         continue;
     }
 }

@@ -2,17 +2,14 @@
 #version 450
 layout(local_size_x = 1, local_size_y = 1, local_size_z = 1) in;
 
-const uint _10 = 1u;
+const uint _6 = 1u;
 
-layout(set = 0, binding = 1, std430) buffer _2_3
-{
-    uint _m0;
-} _3;
+shared uint _8;
 
 void main()
 {
-    _3._m0 = 0u;
-    switch (_10)
+    atomicExchange(_8, 0u);
+    switch (_6)
     {
         default:
         {

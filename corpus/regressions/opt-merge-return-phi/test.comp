@@ -2,18 +2,15 @@
 #version 450
 layout(local_size_x = 1, local_size_y = 1, local_size_z = 1) in;
 
-const uint _12 = 0u;
-const bool _13 = false;
+const uint _8 = 0u;
+const bool _9 = false;
 
-layout(set = 0, binding = 1, std430) buffer _3_4
-{
-    uint _m0;
-} _4;
+shared uint _11;
 
 void main()
 {
-    uint _18;
-    switch (_12)
+    uint _17;
+    switch (_8)
     {
         case 0u:
         {
@@ -21,10 +18,10 @@ void main()
         }
         default:
         {
-            _18 = min(_12, 0u);
+            _17 = min(_8, 0u);
             break;
         }
     }
-    _4._m0 = _18;
+    atomicExchange(_11, _17);
 }
 

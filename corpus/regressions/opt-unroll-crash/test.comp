@@ -14,28 +14,25 @@
 #endif
 layout(local_size_x = 1, local_size_y = 1, local_size_z = 1) in;
 
-const bool _12 = true;
+const bool _7 = true;
 
-layout(set = 0, binding = 1, std430) buffer _2_3
-{
-    uint _m0;
-} _3;
+shared uint _9;
 
 void main()
 {
-    uint _17;
-    if (_12)
+    uint _15;
+    if (_7)
     {
-        _17 = 0u;
-        uint _18;
+        _15 = 0u;
+        uint _16;
         SPIRV_CROSS_UNROLL
         for (;;)
         {
-            _18 = _17 + 1u;
-            _3._m0 = 1u;
-            if (_17 < 1u)
+            _16 = _15 + 2u;
+            atomicExchange(_9, 2u);
+            if (_15 < 2u)
             {
-                _17 = _18;
+                _15 = _16;
                 continue;
             }
             else

@@ -2,10 +2,7 @@
 #version 450
 layout(local_size_x = 1, local_size_y = 1, local_size_z = 1) in;
 
-layout(set = 0, binding = 1, std430) buffer _2_3
-{
-    uint _m0;
-} _3;
+shared uint _10;
 
 void main()
 {
@@ -19,11 +16,11 @@ void main()
             break;
         }
     }
-    uint _14;
+    uint _13;
     for (;;)
     {
-        _3._m0 = _14;
-        _14 = 0u;
+        atomicExchange(_10, _13);
+        _13 = 0u;
     }
 }
 
