@@ -135,6 +135,7 @@ void Auditor::wait(const Step& step, const Invocation& invocation) {
 }
 
 void Auditor::noteResult(const Step& step, const Invocation& invocation) {
+  if (step.count == 0) return;
   const Cell value = invocation.cells[step.result];
   std::optional<Cell>& seen = values_.try_emplace(step.result, value).first->second;
   if (seen != value || members_[invocation.member].doubts[step.result] != Doubt::None) seen.reset();
