@@ -152,7 +152,9 @@ CommandResult shell(const ScratchFolder& folder, const std::string& command) {
       {"bash", "-c", setUp + command, "bash", folder.path(), workerSetup().program.parent_path()},
       Deadline(Seconds(240)));
   REQUIRE_FALSE(end.timedOut);
-  return {end.exitCode, readFile(folder / ".out"), readFile(folder / ".err")};
+  // bash may have become the last program, so its signal is reported as a shell would.
+  return {end.signal != 0 ? 128 + end.signal : end.exitCode, readFile(folder / ".out"),
+          readFile(folder / ".err")};
 }
 
 nlohmann::json summary(const ScratchFolder& folder, const std::string& command, int status) {
