@@ -141,7 +141,7 @@ TEST_CASE("Finishing: a hang goes to nothing that may be hardware", "[nights]") 
 }
 
 TEST_CASE("Finishing: spirv-opt is blamed only where it is in the driver", "[nights]") {
-  Finding finding = Finding::load(sourcePath("corpus/regressions/swiftshader-rotated-values"));
+  Finding finding = Finding::load(sourcePath("tests/fixtures/swiftshader-if-conversion"));
   Oracle oracle(workerSetup(), {}, kDefaultTimeLimit);
   CHECK(contains(compared(oracle, {}, finding, {}).blame,
                  "spirv-opt's bug, in the pass if-conversion"));

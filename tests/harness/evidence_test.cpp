@@ -56,9 +56,8 @@ Finding anyFinding() {
 }  // namespace
 
 TEST_CASE("Evidence names the pass of -O that miscompiles, and runs it alone", "[harness]") {
-  Finding rotated = regressionNamed("swiftshader-rotated-values");
-  rotated.job.passes = {"-O"};
-  const FiledCase filed("spirv-opt", rotated);
+  const Finding joined = regressionNamed("opt-if-conversion-early-join");
+  const FiledCase filed("spirv-opt", joined);
   const Evidence& evidence = filed.finding.evidence;
   REQUIRE(filed.finding.fault.kind == FaultKind::WrongResult);
   CHECK(evidence.commands.front() == "spirv-opt -O test.spv -o out.spv");
@@ -69,7 +68,7 @@ TEST_CASE("Evidence names the pass of -O that miscompiles, and runs it alone", "
   const std::string output = disassemble(moduleFromBytes(readFile(filed.folder / "f/out.spv")));
   CHECK(evidence.files.at("output.spvasm") == output);
   CHECK(contains(evidence.files.at(kOutputScript), output));
-  CHECK_FALSE(findGuiltyPass(filed.oracle, filed.target, {rotated.job.test, {"--ccp"}},
+  CHECK_FALSE(findGuiltyPass(filed.oracle, filed.target, {joined.job.test, {"--ccp"}},
                              FaultKind::WrongResult, {}));
 }
 

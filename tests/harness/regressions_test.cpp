@@ -4,7 +4,9 @@
 
 #include "harness/oracle/output_verdict.hpp"
 #include "harness/oracle/replay.hpp"
+#include "harness/targets/target.hpp"
 #include "harness/triage/known_issues.hpp"
+#include "support/process.hpp"
 #include "tests/helpers.hpp"
 
 namespace cfgsmith::test {
@@ -26,9 +28,21 @@ std::vector<TargetInfo> everyTargetHere() {
   return targets;
 }
 
-// An entry names a target if the target's family and version have each of its words.
-bool anyNames(const nlohmann::json& entries, const TargetInfo& target) {
-  const std::string identity = familyOf(target.name) + " " + target.description.version;
+// SPIRV-Cross and SwiftShader do not say which release they are, but Debian's packages of them do.
+std::string identityOf(const TargetInfo& target) {
+  std::string identity = familyOf(target.name) + " " + target.description.version;
+  for (const std::filesystem::path& file : filesOfTarget(target.name)) {
+    identity += " " + runProcess({"sh", "-c",
+                                  R"(dpkg-query --show "$(dpkg-query --search "$0" | cut -d: -f1)")",
+                                  file.lexically_normal()},
+                                 Deadline(Seconds(30)))
+                          .output;
+  }
+  return identity;
+}
+
+// An entry names a target if its identity has each of the entry's words.
+bool anyNames(const nlohmann::json& entries, const std::string& identity) {
   return std::ranges::any_of(entries, [&](const std::string& entry) {
     const std::vector<std::string> words = absl::StrSplit(entry, ' ');
     return std::ranges::all_of(words,
@@ -76,21 +90,19 @@ TEST_CASE("Each regression fails and passes on the versions that it lists",
   const std::vector<TargetInfo> targets = everyTargetHere();
   Oracle oracle(workerSetup(), targets, Seconds(0.5));
   int replays = 0;
-  for (const std::filesystem::path& folder : findingFolders(sourcePath("corpus/regressions"))) {
-    const Finding finding = Finding::load(folder);
-    const auto versions = nlohmann::json::parse(readFile(folder / "versions.json"));
-    for (const TargetInfo& target : targets) {
-      // These do not say which release they are, so they may have been fixed.
-      const std::string family = familyOf(target.name);
-      const bool unnumbered = family == "spirv-cross" || family == "tint";
-      const bool fails = anyNames(versions["fails"], target);
-      if (unnumbered ? family != finding.target : !fails && !anyNames(versions["passes"], target))
-        continue;
-      INFO(folder.filename() << " on " << target.description.version);
+  for (const TargetInfo& target : targets) {
+    const std::string identity = identityOf(target);
+    for (const std::filesystem::path& folder : findingFolders(sourcePath("corpus/regressions"))) {
+      const Finding finding = Finding::load(folder);
+      const auto versions = nlohmann::json::parse(readFile(folder / "versions.json"));
+      const bool fails = anyNames(versions["fails"], identity);
+      const bool isListed = fails || anyNames(versions["passes"], identity);
+      // Another release may have been fixed, but must still take the test.
+      if (!isListed && finding.targetId().product != target.id().product) continue;
+      INFO(folder.filename() << " on " << identity);
       const Replay replayed = replay(oracle, target, finding);
+      if (isListed) CHECK((replayed.verdict.fault() != nullptr) == fails);
       CHECK(replayed.verdict.ran());
-      if (!unnumbered && !contains(target.description.version, "SwiftShader"))
-        CHECK((replayed.verdict.fault() != nullptr) == fails);
       ++replays;
     }
   }

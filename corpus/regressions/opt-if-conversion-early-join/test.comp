@@ -9,21 +9,21 @@ layout(set = 0, binding = 1, std430) buffer _2_3
 
 void main()
 {
-    uint _14;
+    uint _13;
     if (_3._m0 == 0u)
     {
-        _14 = 11u;
+        _13 = 0u;
     }
     else
     {
         if (_3._m0 != 0u)
         {
-            _14 = 11u;
+            _13 = 0u;
         }
         else
         {
         }
     }
-    _3._m0 = _14;
+    _3._m0 = _13;
 }
 
