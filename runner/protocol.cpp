@@ -29,7 +29,7 @@ void forEachPart(Body& body, Field& field) {
     auto& test = body.test;
     fields(test.module, test.specialization, test.input, test.expected, body.passes, test.features,
            test.invocations, test.workgroupSize, test.stride, test.filler, test.nesting,
-           test.alwaysEnds, test.isFreeForm, test.ownBuffers);
+           test.alwaysEnds, test.isFreeForm, test.ownBuffers, body.route);
   }
   if constexpr (std::is_same_v<Type, OwnBuffer>)
     fields(body.set, body.binding, body.isUniform, body.start);

@@ -9,7 +9,7 @@
 namespace cfgsmith {
 
 // A runner may be older than the campaign that uses it, so any change to a frame raises this.
-inline constexpr int kProtocolVersion = 4;
+inline constexpr int kProtocolVersion = 5;
 
 struct DescribeYourself {};
 // For the jobs that follow. A runner ends itself when one takes longer.

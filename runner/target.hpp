@@ -11,7 +11,8 @@ namespace cfgsmith {
 struct Job {
   Test test;  // For a validator, only the module: a skeleton.
   std::vector<std::string> passes;
-  bool isPack = false;  // Its time says nothing of one test's. The target is not told.
+  bool isPack = false;      // Its time says nothing of one test's. The target is not told.
+  std::uint32_t route = 0;  // Which of a translator's routes to take. Every target has the first.
 };
 
 enum class TargetRole : std::uint8_t {

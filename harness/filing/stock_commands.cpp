@@ -8,6 +8,7 @@
 #include "harness/filing/optimiser_evidence.hpp"
 #include "harness/filing/output_evidence.hpp"
 #include "harness/filing/tool_versions.hpp"
+#include "harness/targets/routes.hpp"
 #include "harness/targets/signature.hpp"
 #include "harness/targets/target.hpp"
 #include "spirv/validation.hpp"
@@ -96,30 +97,53 @@ std::optional<StockCommand> failingTranslation(const Inquiry& inquiry, const std
   return std::nullopt;
 }
 
+// Shows a fault that lies in the text that a translator writes, or in what is made of that.
+void showRoundTrip(Inquiry& inquiry, const RouteLines& lines, const std::string& text,
+                   const Settings& settings = {}) {
+  const auto prepare = [&](const StockCommand& command) {
+    inquiry.quote(command);
+    return inquiry.attempt(command);
+  };
+  prepare({lines.write, settings});
+  if (lines.adapt) prepare({*lines.adapt});
+  const bool usesGlslang = lines.read[0] == kGlslang;
+  if (usesGlslang) addVersion(inquiry, "glslang", kGlslang);
+  const StockCommand compile{lines.read, usesGlslang ? Settings() : settings};
+  const std::optional<ProcessEnd> compiled =
+      inquiry.is(FaultKind::InvalidOutput) ? prepare(compile) : inquiry.demonstrate(compile);
+  if (auto written = inquiry.shell.take(text))
+    inquiry.evidence.files["output" + text.substr(text.find('.'))] = std::move(*written);
+  if (!compiled) return;
+  if (compiled->succeeded()) return addBadOutput(inquiry);
+  inquiry.keepMessage(compiled->output);
+}
+
+// Returns false if the fault is the first route's.
+bool showLaterRoute(Inquiry& inquiry, const Settings& settings = {}) {
+  const LaterRoute* const route = laterRouteOf(inquiry.target.name, inquiry.finding.fault);
+  if (route == nullptr) return false;
+  const std::string text = route->textFile(inquiry.test().stage());
+  const RouteLines lines = route->lines(callOfTarget(inquiry), text, inquiry.test());
+  const StockCommand write{lines.write, settings};
+  if (const auto end = inquiry.attempt(write); end && !end->succeeded()) {
+    inquiry.demonstrate(write);
+  } else {
+    showRoundTrip(inquiry, lines, text, settings);
+  }
+  return true;
+}
+
 void showOnCross(Inquiry& inquiry) {
-  const ShaderStage stage = inquiry.test().stage();
-  const std::string glsl = glslFileName("out", stage);
+  if (showLaterRoute(inquiry)) return;
+  const std::string glsl = glslFileName("out", inquiry.test().stage());
   if (const auto failing = failingTranslation(inquiry, glsl)) {
     inquiry.demonstrate(*failing);
     return;
   }
-  const StockCommand translate{toGlslLine(callOfTarget(inquiry, glsl))};
-  const StockCommand compile{glslangLine({kGlslang, glsl, ScratchShell::kOutput}, inquiry.test())};
-  inquiry.quote(translate);
-  std::ignore = inquiry.attempt(translate);
-  addVersion(inquiry, "glslang", kGlslang);
-  std::optional<ProcessEnd> compiled;
-  if (inquiry.is(FaultKind::InvalidOutput)) {
-    inquiry.quote(compile);
-    compiled = inquiry.attempt(compile);
-  } else {
-    compiled = inquiry.demonstrate(compile);
-  }
-  if (auto text = inquiry.shell.take(glsl))
-    inquiry.evidence.files[glslFileName("output", stage)] = std::move(*text);
-  if (!compiled) return;
-  if (compiled->succeeded()) return addBadOutput(inquiry);
-  inquiry.keepMessage(compiled->output);
+  showRoundTrip(inquiry,
+                {toGlslLine(callOfTarget(inquiry, glsl)), std::nullopt,
+                 glslangLine({kGlslang, glsl, ScratchShell::kOutput}, inquiry.test())},
+                glsl);
 }
 
 // It gets copies, as it may change its input. If it names a file in the folder where it was given,
@@ -153,6 +177,7 @@ void showOnCommand(Inquiry& inquiry) {
 }
 
 void showOnNaga(Inquiry& inquiry) {
+  if (showLaterRoute(inquiry, nagaSettings())) return;
   inquiry.demonstrate({nagaLine(callOfTarget(inquiry)), nagaSettings()});
   addBadOutput(inquiry);
 }

@@ -4,6 +4,7 @@
 #include "harness/oracle/health_check.hpp"
 #include "harness/oracle/outcome_verdict.hpp"
 #include "harness/oracle/output_verdict.hpp"
+#include "harness/oracle/route_verdict.hpp"
 #include "spirv/validation.hpp"
 
 namespace cfgsmith {
@@ -221,13 +222,19 @@ Verdict Oracle::judge(const TargetInfo& target, PreparedCase& prepared, double p
   if (const Verdict& clearance = clearanceOf(prepared); !clearance.passed()) return clearance;
   const Job& job = prepared.testJob();
   if (auto skip = obstacle(target, job.test)) return *skip;
-  return ask(target, job, patience, confirming, [&](Outcome outcome) {
+  const auto onAnswer = [&](Outcome outcome) {
     const TargetRole role = target.description.role;
     if (role == TargetRole::Executor) return verdictOnExecution(job.test, std::move(outcome));
     if (role == TargetRole::Compiler || outcome.status != Outcome::Status::Done)
       return verdictOn(outcome);
     return verdictOnOutput(job.test, std::move(outcome.words), confirming,
                            [&](const Test& changed) { return askDrivers(job.test, changed); });
+  };
+  return verdictOnRoutes(target.name, prepared.sought, [&](std::uint32_t route) {
+    if (route == 0) return ask(target, job, patience, confirming, onAnswer);
+    Job routed = job;
+    routed.route = route;
+    return ask(target, routed, patience, confirming, onAnswer);
   });
 }
 

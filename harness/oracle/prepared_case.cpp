@@ -6,6 +6,11 @@ namespace cfgsmith {
 
 PreparedCase::PreparedCase(const Finding& finding) : source_(finding.source) {
   (finding.skeletal ? skeleton_ : test_) = finding.job;
+  seek(finding);
+}
+
+void PreparedCase::seek(const Finding& finding) {
+  if (!finding.fault.message.empty()) sought = finding.fault;
 }
 
 const Job& PreparedCase::skeletonJob() {

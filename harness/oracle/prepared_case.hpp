@@ -11,7 +11,7 @@ namespace cfgsmith {
 class PreparedCase {
  public:
   explicit PreparedCase(const Case& source) : source_(source) {}
-  // From a stored job.
+  // From a stored job, in search of its fault.
   explicit PreparedCase(const Finding& finding);
 
   const Job& skeletonJob();
@@ -22,12 +22,17 @@ class PreparedCase {
   const Expectation& expectation();
   [[nodiscard]] const Case& source() const { return source_; }
 
+  // Takes the finding's fault as the sought one, if it has any.
+  void seek(const Finding& finding);
+
   // The tests of its pack, by their places, whose parts of this trace are wrong.
   [[nodiscard]] std::vector<std::size_t> wrongIn(const Words& trace) const;
   // The record of its fault on a target, with only the parts of the case that the target sees.
   Finding findingOn(const TargetInfo& target, Fault fault);
 
   std::optional<Verdict> clearance;  // A pass if its test may go to a driver.
+  // If the question is whether it shows this fault, a translator is judged by that one's route.
+  std::optional<Fault> sought;
 
  private:
   const Case& source_;

@@ -23,6 +23,7 @@ bool showsInCompiling(const Finding& finding) {
 Replay replayCase(Oracle& oracle, const TargetInfo& target, const Finding& finding,
                   PreparedCase prepared) {
   using enum Replay::Result;
+  prepared.seek(finding);
   const bool byChance = finding.flaky && finding.earlier.empty();
   Verdict verdict;
   for (int run = 0; run < (byChance ? kRunsToPassIfFlaky : kRunsToPass); ++run) {

@@ -7,6 +7,7 @@
 #include "emit/amber.hpp"
 #include "harness/filing/evidence.hpp"
 #include "harness/report/versions.hpp"
+#include "harness/targets/routes.hpp"
 #include "support/text.hpp"
 
 namespace cfgsmith {
@@ -37,6 +38,11 @@ std::string_view meaningOfKind(const Finding& finding) {
     case FaultKind::Hang: break;
   }
   return mayBeInvalid ? "It does not finish." : "It does not finish with a valid module.";
+}
+
+std::string routeOfFinding(const Finding& finding) {
+  const std::string route = underRoute(languageIn(finding.fault), "");
+  return route.empty() ? "" : ", " + route;
 }
 
 Passage versionsOfFinding(const Finding& finding) {
@@ -97,6 +103,8 @@ std::string_view purposeOfFile(const std::string& name) {
       {kOutputScript, "the test, with the tool's output as its shader"},
       {"output.spvasm", "the module that the tool wrote"},
       {"output.bin", "the bytes that the tool wrote"},
+      {"output.hlsl", "the HLSL that the tool wrote"},
+      {"output.wgsl", "the WGSL that the tool wrote"},
       {"output.", "the GLSL that the tool wrote"},
       {"before.", "the module that the guilty pass is given"},
       {"after.", "what the guilty pass alone makes of its input"},
@@ -108,6 +116,15 @@ std::string_view purposeOfFile(const std::string& name) {
 }
 
 }  // namespace
+
+std::string blameOf(const Finding& finding) {
+  if (!mayBeGlslangs(finding.target, finding.fault)) return finding.blame;
+  return fmt::format(
+      "{}{}glslang compiles the text that {} writes, so the fault may lie with either. Read that "
+      "text "
+      "before filing.",
+      finding.blame, finding.blame.empty() ? "" : " ", familyOf(finding.target));
+}
 
 Passage factsOfTest(const Finding& finding) {
   Passage passage{"The test"};
@@ -138,12 +155,13 @@ Account Account::of(const Finding& finding) {
   const Evidence& evidence = finding.evidence;
   const auto stack = evidence.files.find(kStackFile);
   Account account{
-      fmt::format("{} on {}{}", nameOf(finding.fault.kind), finding.target, caveatOf(finding)),
+      fmt::format("{} on {}{}{}", nameOf(finding.fault.kind), finding.target,
+                  routeOfFinding(finding), caveatOf(finding)),
       std::string(meaningOfKind(finding)),
       {{"What went wrong", Verbatim, filledLines(finding.fault.message)},
        {"Stack", Verbatim, filledLines(stack == evidence.files.end() ? "" : stack->second)},
        pathsOfFinding(finding),
-       {"Blame", Items, filledLines(finding.blame)},
+       {"Blame", Items, filledLines(blameOf(finding))},
        {"To see it, with stock tools", Commands, evidence.commands},
        {"Notes", Items, evidence.notes},
        versionsOfFinding(finding),

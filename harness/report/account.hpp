@@ -21,6 +21,8 @@ struct Account {
   static Account of(const Finding& finding);
 };
 
+// Who else is or may be at fault; empty if nobody.
+std::string blameOf(const Finding& finding);
 Passage factsOfTest(const Finding& finding);
 // What each file of the folder is.
 Passage filesOfFinding(const Finding& finding);

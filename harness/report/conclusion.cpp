@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "harness/targets/routes.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 
@@ -94,7 +95,8 @@ std::string Untriaged::folder() const {
 std::string headline(const Fault& fault) {
   const bool signatureTells =
       fault.kind == FaultKind::Crash || (!fault.vague && fault.kind != FaultKind::AcceptsInvalid);
-  return firstLine(signatureTells ? fault.signature : fault.message);
+  if (signatureTells) return firstLine(fault.signature);
+  return firstLine(underRoute(languageIn(fault), fault.message));
 }
 
 Conclusion Conclusion::of(const CampaignState& state) {

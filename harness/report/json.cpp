@@ -3,6 +3,7 @@
 #include <format>
 
 #include "corpus/finding_json.hpp"
+#include "harness/report/account.hpp"
 #include "harness/report/filed_finding.hpp"
 #include "harness/report/night.hpp"
 #include "harness/report/report.hpp"
@@ -48,7 +49,7 @@ void addFolder(const FiledFinding& filed, nlohmann::json& entry) {
   entry["instructions"] = filed.instructions;
   entry["finished"] = filed.isFinished();
   entry["sightings"] = recordOf(*filed.finding).at("sightings");
-  entry["blame"] = filed.finding->blame;
+  entry["blame"] = blameOf(*filed.finding);
   entry["links"] = filed.finding->links;
 }
 

@@ -64,11 +64,12 @@ CommandLine toMslLine(const ToolCall& call) {
   return {call.program, call.input, "--msl", "--msl-version", "20300", "--output", call.output};
 }
 
+const char* glslangStage(ShaderStage stage) {
+  return stage == ShaderStage::Compute ? "comp" : stage == ShaderStage::Vertex ? "vert" : "frag";
+}
+
 std::string glslFileName(std::string_view stem, ShaderStage stage) {
-  return fmt::format("{}.{}", stem,
-                     stage == ShaderStage::Compute  ? "comp"
-                     : stage == ShaderStage::Vertex ? "vert"
-                                                    : "frag");
+  return fmt::format("{}.{}", stem, glslangStage(stage));
 }
 
 // Subgroups need a later Vulkan than the first, which the module's own version is sure to give.

@@ -42,7 +42,8 @@ CommandLine amberLine(const ToolCall& call, const Test& test);
 CommandLine toGlslLine(const ToolCall& call);
 CommandLine toHlslLine(const ToolCall& call);
 CommandLine toMslLine(const ToolCall& call);
-// glslang goes by the ending of the file's name.
+// glslang's name for a stage, which is also the ending that it expects of a GLSL file.
+const char* glslangStage(ShaderStage stage);
 std::string glslFileName(std::string_view stem, ShaderStage stage);
 CommandLine glslangLine(const ToolCall& call, const Test& test);
 

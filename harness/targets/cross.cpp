@@ -1,4 +1,4 @@
-#include "harness/targets/tool.hpp"
+#include "harness/targets/routed_tool.hpp"
 #include "support/error.hpp"
 
 namespace cfgsmith {
@@ -6,14 +6,14 @@ namespace {
 
 using enum Outcome::Status;
 
-// To GLSL and back through glslang; to HLSL and MSL only for its own failures.
-class Cross : public Tool {
+// The first route is to GLSL and back through glslang. It also writes HLSL and MSL for the tool's
+// own failures, which count even where the HLSL cannot be compiled.
+class Cross : public RoutedTool {
  public:
-  explicit Cross(const TargetOptions& options) : Tool(options, "spirv-cross") {
+  explicit Cross(const TargetOptions& options) : RoutedTool(options, "spirv-cross") {
     if (!findProgram(kGlslang))
       throw InputError("it needs {} (Debian: apt install glslang-tools)", kGlslang);
     keepLoaded(program());
-    keepLoaded(kGlslang);
   }
 
  private:
@@ -31,8 +31,7 @@ class Cross : public Tool {
         {.lacks = {Feature::WideLiterals, Feature::PointerPhis}, .packBlocks = kUsualPackBlocks}};
   }
 
-  Outcome run(const Job& job) override {
-    const Test& test = job.test;
+  Outcome runFirstRoute(const Test& test) override {
     const std::string input = fileWith("in.spv", asBytes(test.module));
     const std::string glsl = freshFile(glslFileName("out", test.stage()));
     Outcome outcome = step({"translating to GLSL"}, toGlslLine({program(), input, glsl}));

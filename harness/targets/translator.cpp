@@ -1,7 +1,7 @@
 // WebGPU's compilers, which rebuild source-level control flow from a module and write another.
 #include <re2/re2.h>
 
-#include "harness/targets/tool.hpp"
+#include "harness/targets/routed_tool.hpp"
 
 namespace cfgsmith {
 namespace {
@@ -11,9 +11,9 @@ using enum Outcome::Status;
 const Features kBeyondWgsl{Feature::WideLiterals, Feature::Ballots,     Feature::HelperInvocations,
                            Feature::Int16,        Feature::PointerPhis, Feature::DebugInfo};
 
-class Naga : public Tool {
+class Naga : public RoutedTool {
  public:
-  explicit Naga(const TargetOptions& options) : Tool(options, "naga") {
+  explicit Naga(const TargetOptions& options) : RoutedTool(options, "naga") {
     applySettings(nagaSettings());
   }
 
@@ -22,8 +22,7 @@ class Naga : public Tool {
     return {TargetRole::Transformer, version(), {kBeyondWgsl}};
   }
 
-  Outcome run(const Job& job) override {
-    const Test& test = job.test;
+  Outcome runFirstRoute(const Test& test) override {
     const std::string output = freshFile("out.spv");
     return translation(
         test,

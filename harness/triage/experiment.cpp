@@ -4,6 +4,7 @@ namespace cfgsmith {
 
 Experiment::Observation Experiment::observe(Oracle& with, const Case& candidate) const {
   PreparedCase prepared(candidate);
+  prepared.sought = symptom_;
   Observation seen;
   Verdict verdict;
   for (int tries = 0; tries < triesToPass && verdict.passed(); ++tries, ++seen.runs)

@@ -8,6 +8,7 @@
 #include <iomanip>
 #include <sstream>
 
+#include "harness/targets/routes.hpp"
 #include "harness/targets/signature.hpp"
 #include "harness/targets/target.hpp"
 #include "support/error.hpp"
@@ -125,6 +126,8 @@ bool KnownIssues::describes(const Issue& issue, const Group& group) {
                        : onOneLine(signature).contains(issue.signature);
   };
   if (issue.exact && issue.flaky != group.flaky) return false;
+  // This is the line of a first route's wrong result, and a later route's is another bug.
+  if (issue.exact && issue.signature.empty() && !languageIn(group.fault).empty()) return false;
   if (!fits(group.fault.signature) && !fits(signatureByOffsets(group.fault))) return false;
   if (!issue.shape || (issue.flaky && !group.trigger.isMeasured())) return true;
   const CaseTags shape = spelledOut(*issue.shape);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/report/account.hpp"
 #include "harness/report/page/table.hpp"
 #include "harness/report/readme.hpp"
 #include "harness/triage/known_issues.hpp"
@@ -45,7 +46,7 @@ Items sightingsOf(const Finding& finding, TargetLabels& labels) {
 void addDetails(const Finding& finding, TargetLabels& labels, Fields& card) {
   card.insert(
       {{"version", unlessEmpty(finding.targetVersion)},
-       {"blame", unlessEmpty(finding.blame)},
+       {"blame", unlessEmpty(blameOf(finding))},
        {"hasLinks", !finding.links.empty()},
        {"links", anchorsTo(finding.links)},
        {"commands", unlessEmpty(fmt::format("{}", fmt::join(finding.evidence.commands, "\n")))},

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "harness/report/account.hpp"
+
 namespace cfgsmith::page {
 namespace {
 
@@ -41,7 +43,7 @@ void FindingsTable::add(const FiledFinding& filed) {
   Row row{summaryOf(*filed.group), {ownSightingOf(*filed.group)}};
   if (filed.finding) {
     row.fields.insert({{"instructions", figure(filed.instructions)},
-                       {"blame", unlessEmpty(filed.finding->blame)},
+                       {"blame", unlessEmpty(blameOf(*filed.finding))},
                        {"links", anchorsTo(filed.finding->links)}});
     std::ranges::copy(filed.finding->sightings, std::back_inserter(row.sightings));
   }
