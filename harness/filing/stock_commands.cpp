@@ -122,7 +122,7 @@ void showRoundTrip(Inquiry& inquiry, const RouteLines& lines, const std::string&
 bool showLaterRoute(Inquiry& inquiry, const Settings& settings = {}) {
   const LaterRoute* const route = laterRouteOf(inquiry.target.name, inquiry.finding.fault);
   if (route == nullptr) return false;
-  const std::string text = route->textFile(inquiry.test().stage());
+  const std::string text = textFileOn(*route, inquiry.test());
   const RouteLines lines = route->lines(callOfTarget(inquiry), text, inquiry.test());
   const StockCommand write{lines.write, settings};
   if (const auto end = inquiry.attempt(write); end && !end->succeeded()) {

@@ -36,7 +36,7 @@ Outcome RoutedTool::follow(const LaterRoute& route, const Test& test) {
   const std::string output = freshFile("out.spv");
   const RouteLines lines =
       route.lines({program(), fileWith("in.spv", asBytes(test.module)), output},
-                  freshFile(route.textFile(test.stage())), test);
+                  freshFile(textFileOn(route, test)), test);
 
   Outcome outcome = step({fmt::format("translating to {}", route.language)}, lines.write);
   // The first route has taken the test, so it is the language that lacks something.
@@ -47,13 +47,12 @@ Outcome RoutedTool::follow(const LaterRoute& route, const Test& test) {
     if (outcome.status != Done) return outcome;
   }
 
-  const bool usesGlslang = route.reader != LaterRoute::Reader::Translator;
-  outcome =
-      step({fmt::format("compiling the {}{}", route.language, usesGlslang ? " with glslang" : "")},
-           lines.read);
+  outcome = step({fmt::format("compiling the {}{}", route.language,
+                              route.usesGlslang() ? " with glslang" : "")},
+                 lines.read);
   if (outcome.status == Done) outcome = collectModule(test, output);
   if (outcome.status == Done) return outcome;
-  if (usesGlslang && isGlslangsOwn(outcome, route.reader))
+  if (route.usesGlslang() && isGlslangsOwn(outcome, route.reader))
     return {Skipped, "glslang fails: " + outcome.signature};
   outcome = unlessDeclined(std::move(outcome));
   if (outcome.status == Rejected) outcome.status = BadOutput;

@@ -26,68 +26,69 @@ RouteLines crossHlslLines(const ToolCall& call, const std::string& text, const T
   return {toHlslLine({call.program, call.input, text}), std::nullopt, std::move(read)};
 }
 
+// HLSL has one `discard` for both killing and demoting, and cannot ask for maximal reconvergence.
+// glslang reads only its 32-bit integers.
+std::optional<std::string> hlslObstacle(const Test& test) {
+  static const Features kLacks{Feature::Ballots, Feature::Demote, Feature::Int16, Feature::Int64};
+  const Features lacking = test.features.bits() & kLacks.bits();
+  if (lacking != Features()) return lacking.names().front();
+  std::set<std::uint32_t> floatTypes;
+  for (const auto& [op, operands] : instructionsOf(test.module)) {
+    if (op == spv::OpDecorate && operands[1] == spv::DecorationBuiltIn &&
+        operands[2] == spv::BuiltInNumWorkgroups)
+      return "the host must supply the number of workgroups";
+    if (op == spv::OpTypeFloat) floatTypes.insert(operands[0]);
+    // The macro would get its bits as an integer.
+    if (op == spv::OpSpecConstant && floatTypes.contains(operands[0]))
+      return "a float that is a specialisation constant";
+  }
+  return std::nullopt;
+}
+
 RouteLines nagaWgslLines(const ToolCall& call, const std::string& text, const Test&) {
   return {nagaLine({call.program, call.input, text}), std::nullopt,
           nagaLine({call.program, text, call.output})};
 }
 
-// naga writes for OpenGL. Its command line gives a binding only in the name of each resource, and
-// -R has glslang take OpenGL's built-ins.
+// naga writes for OpenGL, and its command line gives a binding only in the name of each resource.
 RouteLines nagaGlslLines(const ToolCall& call, const std::string& text, const Test& test) {
   constexpr const char* kBindByName =
       R"(s/layout\(([^()]*\)[^()]* _group_([0-9]+)_binding_([0-9]+))/layout(set=\2, binding=\3, \1/g)";
   CommandLine write = nagaLine({call.program, call.input, text});
   write.insert(write.end(), {"--profile", "core450", "--keep-coordinate-space"});
-  return {std::move(write), CommandLine{"sed", "-zEi", kBindByName, text},
-          withFlag(glslangLine({kGlslang, text, call.output}, test), "-R")};
+  CommandLine read = glslangLine({kGlslang, text, call.output}, test);
+  // For gl_VertexID. It is slow, as a glslang that is kept loaded has not prepared for it.
+  if (test.stage() == ShaderStage::Vertex) read = withFlag(std::move(read), "-R");
+  return {std::move(write), CommandLine{"sed", "-zEi", kBindByName, text}, std::move(read)};
 }
 
-// A test gives only their bits.
-bool hasFloatSpecConstant(const Words& module) {
-  std::set<std::uint32_t> floatTypes;
-  for (const auto& [op, operands] : instructionsOf(module)) {
-    if (op == spv::OpTypeFloat) floatTypes.insert(operands[0]);
-    if (op == spv::OpSpecConstant && floatTypes.contains(operands[0])) return true;
-  }
-  return false;
+std::optional<std::string> glslObstacle(const Test& test) {
+  if (test.needsOtherPipeline) return "it may have resources that only OpenGL can bind";
+  return std::nullopt;
 }
 
 }  // namespace
 
 std::span<const LaterRoute> laterRoutesOf(std::string_view target) {
-  // HLSL has one `discard` for both killing and demoting, and cannot ask for maximal reconvergence.
-  // glslang reads no integers of other widths in it.
   static const std::array kOfCross{
-      LaterRoute{"HLSL",
-                 Reader::PartialGlslang,
-                 {Feature::Ballots, Feature::Demote, Feature::Int16, Feature::Int64},
-                 [](ShaderStage) { return std::string("out.hlsl"); },
-                 crossHlslLines}};
+      LaterRoute{"HLSL", Reader::PartialGlslang, "hlsl", crossHlslLines, hlslObstacle}};
   static const std::array kOfNaga{
-      LaterRoute{"WGSL",
-                 Reader::Translator,
-                 {},
-                 [](ShaderStage) { return std::string("out.wgsl"); },
-                 nagaWgslLines},
-      LaterRoute{"GLSL",
-                 Reader::Glslang,
-                 {},
-                 [](ShaderStage stage) { return glslFileName("out", stage); },
-                 nagaGlslLines}};
+      LaterRoute{"WGSL", Reader::Translator, "wgsl", nagaWgslLines},
+      LaterRoute{"GLSL", Reader::Glslang, "", nagaGlslLines, glslObstacle}};
   const std::string family = familyOf(target);
   if (family == "spirv-cross") return kOfCross;
   if (family == "naga") return kOfNaga;
   return {};
 }
 
+std::string textFileOn(const LaterRoute& route, const Test& test) {
+  return route.ending.empty() ? glslFileName("out", test.stage())
+                              : fmt::format("out.{}", route.ending);
+}
+
 std::optional<std::string> obstacleOn(const LaterRoute& route, const Test& test) {
-  const Features lacking = test.features.bits() & route.lacks.bits();
-  if (lacking != Features()) return lacking.names().front();
-  if (route.reader != Reader::Translator && !findProgram(kGlslang))
-    return fmt::format("there is no {}", kGlslang);
-  if (!test.specialization.empty() && hasFloatSpecConstant(test.module))
-    return "a specialised float";
-  return std::nullopt;
+  if (route.usesGlslang() && !findProgram(kGlslang)) return fmt::format("there is no {}", kGlslang);
+  return route.obstacle != nullptr ? route.obstacle(test) : std::nullopt;
 }
 
 std::string underRoute(std::string_view language, const std::string& text) {
@@ -110,7 +111,7 @@ const LaterRoute* laterRouteOf(std::string_view target, const Fault& fault) {
 bool mayBeGlslangs(std::string_view target, const Fault& fault) {
   const LaterRoute* const route = laterRouteOf(target, fault);
   const bool usesGlslang =
-      route != nullptr ? route->reader != Reader::Translator : familyOf(target) == "spirv-cross";
+      route != nullptr ? route->usesGlslang() : familyOf(target) == "spirv-cross";
   return usesGlslang &&
          (fault.kind == FaultKind::WrongResult || fault.kind == FaultKind::InvalidOutput);
 }

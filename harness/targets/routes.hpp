@@ -27,13 +27,17 @@ struct LaterRoute {
 
   std::string_view language;
   Reader reader;
-  Features lacks;  // The language, or its reader, would change what these mean or refuse them.
-  std::string (*textFile)(ShaderStage stage);
+  std::string_view ending;  // Of its file. Empty if that is the name of the shader's stage.
   RouteLines (*lines)(const ToolCall& call, const std::string& text, const Test& test);
+  // What the language or its reader would refuse, or give another meaning.
+  std::optional<std::string> (*obstacle)(const Test& test) = nullptr;
+
+  [[nodiscard]] bool usesGlslang() const { return reader != Reader::Translator; }
 };
 
 // In the order in which they are tried. Job::route counts them from 1.
 std::span<const LaterRoute> laterRoutesOf(std::string_view target);
+std::string textFileOn(const LaterRoute& route, const Test& test);
 // Why the route cannot judge the test, if that is known beforehand.
 std::optional<std::string> obstacleOn(const LaterRoute& route, const Test& test);
 

@@ -67,8 +67,8 @@ Lines fromLineWith(Lines lines, const RE2& pattern) {
 std::string generalised(std::string line) {
   static const RE2 kPrefix(R"(^\s*(error|ERROR): (line )?(\S*\d+: )?)", kBytes);
   static const RE2 kFolder(R"((^|[\s(])\S*/)", kBytes);
-  static const RE2 kParticular(R"('?\d+\[%\w*\]'?|'_\w*\d\w*'|%\w+|\b0x[0-9a-f]+\b|\b[bf]?\d+\b)",
-                               kBytes);
+  static const RE2 kParticular(
+      R"('?\d+\[%\w*\]'?|'_\w*\d\w*'|%\w+|\b0x[0-9a-f]+\b|\b[bf]?\d+\b|\bf\d+_\b)", kBytes);
   RE2::Replace(&line, kPrefix, "");
   RE2::GlobalReplace(&line, kFolder, "\\1");
   RE2::GlobalReplace(&line, kParticular, "#");
@@ -165,6 +165,13 @@ std::string messageSignature(std::string_view output) {
   }
   // Rust programs list a chain of causes, each after a tab, and the last tells most.
   while (lines.size() > 1 && lines[1].starts_with('\t')) lines = lines.subspan(1);
+  // Where naga quotes source, the causes come after that, each as a note.
+  if (!lines.empty() && lines[0].ends_with(" is invalid")) {
+    static const RE2 kNote("^ += (.*)", kBytes);
+    for (const std::string& line : lines | std::views::reverse) {
+      if (std::string cause; RE2::FullMatch(line, kNote, &cause)) return generalised(cause);
+    }
+  }
   return lines.empty() ? "" : generalised(lines[0]);
 }
 
