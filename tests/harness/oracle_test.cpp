@@ -97,7 +97,8 @@ TEST_CASE("A translator is not blamed for what it never claimed to do", "[harnes
     return verdictOn(family + ":" + script(folder, family, body),
                      {Recipe::of(graphOf(kDiamond), {}, version, 0)});
   };
-  CHECK(saying("naga", R"(cp "$1" "$2")") == "");
+  CHECK(saying("naga", R"([ $# = 2 ] && cp "$1" "$2")").starts_with("not checked as GLSL"));
+  CHECK(saying("naga", R"(case $1 in *.wgsl) exit 1;; esac; cp "$1" "$2")") == "invalid-output");
   CHECK(saying("naga", "echo 'unsupported extension X'; exit 1") ==
         "skipped: unsupported extension X");
   CHECK(saying("naga", "echo 'internal compiler error: unsupported phi'; exit 1") ==
@@ -257,6 +258,9 @@ TEST_CASE("The telling line is found among others", "[harness]") {
         "invalid id #");
   CHECK(messageSignature("warning: 0 errors so far\n3 errors\nerror: no such block") ==
         "no such block");
+  CHECK(messageSignature(
+            "error: Function [0] 'f1_' is invalid\n  | fn f1_() {\n  = No return in f1_\n") ==
+        "No return in #");
   CHECK(crashOutcome(0,
                      "==1==ERROR: AddressSanitizer: heap-use-after-free on address 0x1\n"
                      "  #0 0x1 in __asan_memcpy a.c:1\n  #1 0x2 in Edge::to() b.cpp:2\n  #2 0x3 in "

@@ -61,7 +61,7 @@ TEST_CASE("Frames do not change while the protocol's version stays", "[runner]")
            Outcome{Outcome::Status::Unavailable, "m", "s", {"a"}, true, {1}}})
     frames += frameOf(message);
   const std::string text = absl::StrJoin(LineEncoder(Direction::ToRunner).linesOf(frames), "");
-  CHECK(fmt::format("{} {:016x}", kProtocolVersion, hashOf(text)) == "4 d83d8a63ba35177b");
+  CHECK(fmt::format("{} {:016x}", kProtocolVersion, hashOf(text)) == "5 c8da2e70655770f6");
 }
 
 TEST_CASE("Lines survive printing, echoes and text mode, in pieces of any size", "[runner]") {
