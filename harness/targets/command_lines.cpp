@@ -73,11 +73,11 @@ std::string glslFileName(std::string_view stem, ShaderStage stage) {
 }
 
 // Subgroups need a later Vulkan than the first, which the module's own version is sure to give.
-CommandLine glslangLine(const ToolCall& call, const Test& test) {
+CommandLine glslangLine(const ToolCall& call, const Test& test, SpirvVersion newest) {
   const bool hasSubgroups =
       test.features.has(Feature::Ballots) || test.features.has(Feature::SubgroupOperations);
   const std::string environment =
-      targetEnvironment(hasSubgroups ? versionOf(test.module) : SpirvVersion());
+      targetEnvironment(hasSubgroups ? std::min(versionOf(test.module), newest) : SpirvVersion());
   return {call.program, "-V",       "--target-env", environment,
           "--quiet",    call.input, "-o",           call.output};
 }

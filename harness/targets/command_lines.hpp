@@ -45,7 +45,7 @@ CommandLine toMslLine(const ToolCall& call);
 // glslang's name for a stage, which is also the ending that it expects of a GLSL file.
 const char* glslangStage(ShaderStage stage);
 std::string glslFileName(std::string_view stem, ShaderStage stage);
-CommandLine glslangLine(const ToolCall& call, const Test& test);
+CommandLine glslangLine(const ToolCall& call, const Test& test, SpirvVersion newest = kNewestSpirv);
 
 // A user's command, with `{}`, `{amber}` and `{out}` replaced. The paths must need no quoting.
 std::string filledIn(std::string_view command, const std::string& module, const std::string& amber,

@@ -14,6 +14,7 @@ class Cross : public RoutedTool {
     if (!findProgram(kGlslang))
       throw InputError("it needs {} (Debian: apt install glslang-tools)", kGlslang);
     keepLoaded(program());
+    keepLoaded(kGlslang);
   }
 
  private:

@@ -22,9 +22,7 @@ bool isGlslangsOwn(const Outcome& failure, LaterRoute::Reader reader) {
 }  // namespace
 
 RoutedTool::RoutedTool(const TargetOptions& options, const std::string& family)
-    : Tool(options, family), laterRoutes_(laterRoutesOf(family)) {
-  keepLoaded(kGlslang);
-}
+    : Tool(options, family), laterRoutes_(laterRoutesOf(family)) {}
 
 Outcome RoutedTool::run(const Job& job) {
   return job.route == 0 ? runFirstRoute(job.test) : follow(laterRoutes_[job.route - 1], job.test);

@@ -17,7 +17,9 @@ using Reader = LaterRoute::Reader;
 constexpr std::string_view kByWayOf = "by way of ";
 
 RouteLines crossHlslLines(const ToolCall& call, const std::string& text, const Test& test) {
-  CommandLine read = glslangLine({kGlslang, text, call.output}, test);
+  // For later versions glslang may write invalid buffers, and from 1.6 its `discard` only demotes.
+  constexpr SpirvVersion kNewestFromHlsl{3};
+  CommandLine read = glslangLine({kGlslang, text, call.output}, test, kNewestFromHlsl);
   // Without -Od it runs spirv-opt on HLSL, whose bugs would pass for the translator's.
   read.insert(read.begin() + 1, {"-D", "-Od", "-e", "main", "-S", glslangStage(test.stage())});
   // HLSL has no specialisation constants, so SPIRV-Cross makes each a macro.
@@ -59,7 +61,7 @@ RouteLines nagaGlslLines(const ToolCall& call, const std::string& text, const Te
   CommandLine read = glslangLine({kGlslang, text, call.output}, test);
   // For gl_VertexID. It is slow, as a glslang that is kept loaded has not prepared for it.
   if (test.stage() == ShaderStage::Vertex) read = withFlag(std::move(read), "-R");
-  return {std::move(write), CommandLine{"sed", "-zEi", kBindByName, text}, std::move(read)};
+  return {std::move(write), CommandLine{kSed, "-zEi", kBindByName, text}, std::move(read)};
 }
 
 std::optional<std::string> glslObstacle(const Test& test) {

@@ -11,6 +11,8 @@
 
 namespace cfgsmith {
 
+inline constexpr const char* kSed = "sed";
+
 // The commands from one module to another by way of a text.
 struct RouteLines {
   CommandLine write;

@@ -15,9 +15,20 @@ class Naga : public RoutedTool {
  public:
   explicit Naga(const TargetOptions& options) : RoutedTool(options, "naga") {
     applySettings(nagaSettings());
+    // A step that starts a program afresh ends the loaded glslang, which saves most of a test's
+    // time.
+    if (takesArgumentsOnceForked()) keepLoaded(program());
+    keepLoaded(kSed);
+    keepLoaded(kGlslang);
   }
 
  private:
+  // A program from an older Rust compiler keeps those that it was loaded with.
+  [[nodiscard]] bool takesArgumentsOnceForked() const {
+    const std::optional<ProcessEnd> end = ForkServer(program()).run({program(), "--help"});
+    return end && end->output.contains("Usage");
+  }
+
   [[nodiscard]] Description describe() const override {
     return {TargetRole::Transformer, version(), {kBeyondWgsl}};
   }
