@@ -1,0 +1,37 @@
+// From test.spv, by spirv-cross. Whether it still fails is not known: once compiled, it is not seen to give the test's expected result.
+#version 450
+layout(local_size_x = 1, local_size_y = 1, local_size_z = 1) in;
+
+layout(set = 0, binding = 1, std430) buffer _2_3
+{
+    uint _m0;
+} _3;
+
+void main()
+{
+    uint _13 = 1u;
+    uint _15;
+    for (;;)
+    {
+        _15 = _13;
+        _3._m0 = _15;
+        _13 = 0u;
+        do
+        {
+            switch (_15)
+            {
+                default:
+                {
+                    continue;
+                }
+                case 0u:
+                {
+                    break;
+                }
+            }
+            return;
+        } while(false);
+        return;
+    }
+}
+
