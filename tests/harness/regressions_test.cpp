@@ -33,7 +33,7 @@ std::string identityOf(const TargetInfo& target) {
   std::string identity = familyOf(target.name) + " " + target.description.version;
   for (const std::filesystem::path& file : filesOfTarget(target.name)) {
     identity += " " + runProcess({"sh", "-c",
-                                  R"(dpkg-query --show "$(dpkg-query --search "$0" | cut -d: -f1)")",
+                                  R"sh(dpkg-query --show "$(dpkg-query --search "$0" | cut -d: -f1)")sh",
                                   file.lexically_normal()},
                                  Deadline(Seconds(30)))
                           .output;
