@@ -178,7 +178,7 @@ void showOnCommand(Inquiry& inquiry) {
 
 void showOnNaga(Inquiry& inquiry) {
   if (showLaterRoute(inquiry, nagaSettings())) return;
-  inquiry.demonstrate({nagaLine(callOfTarget(inquiry)), nagaSettings()});
+  inquiry.demonstrate({nagaLine(callOfTarget(inquiry), inquiry.test()), nagaSettings()});
   addBadOutput(inquiry);
 }
 

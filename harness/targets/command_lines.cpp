@@ -35,7 +35,13 @@ CommandLine optimiserLine(const ToolCall& call, const std::vector<std::string>& 
   return line;
 }
 
-CommandLine nagaLine(const ToolCall& call) { return {call.program, call.input, call.output}; }
+CommandLine nagaLine(const ToolCall& call, const Test& test) {
+  CommandLine line{call.program, call.input, call.output};
+  // It writes SPIR-V 1.0 unless told otherwise, whatever the instructions need.
+  if (test.features.has(Feature::SubgroupOperations) && call.output.ends_with(".spv"))
+    line.insert(line.end(), {"--spirv-version", "1.3"});
+  return line;
+}
 
 // Without an entry point, some releases put its name into that of the output.
 CommandLine tintLine(const ToolCall& call) {

@@ -34,7 +34,7 @@ CommandLine withFlag(CommandLine line, std::string flag);
 
 CommandLine validatorLine(const ToolCall& call, SpirvVersion version);
 CommandLine optimiserLine(const ToolCall& call, const std::vector<std::string>& steps);
-CommandLine nagaLine(const ToolCall& call);
+CommandLine nagaLine(const ToolCall& call, const Test& test);
 CommandLine tintLine(const ToolCall& call);
 CommandLine amberLine(const ToolCall& call, const Test& test);
 

@@ -1,3 +1,5 @@
+#include <re2/re2.h>
+
 #include "harness/targets/tool.hpp"
 #include "spirv/validation.hpp"
 
@@ -52,12 +54,16 @@ class Optimiser : public Tool {
            step({"optimising"}, withFlag(command, kSkipValidation)).status == Outcome::Status::Done;
   }
 
-  // How a pass dies varies with the state of the heap, so the pass alone is the signature.
+  // How a pass dies varies with the state of the heap, so the signature has only the pass, and an
+  // assertion of the optimiser's own.
   void nameCrashingPass(const CommandLine& command, Outcome& outcome) {
+    static const RE2 kOwnAssertion(R"(\.(?:cpp|h):\d+: .*(Assertion `.*' failed))", RE2::Latin1);
     const Outcome traced = step({"optimising"}, withFlag(command, kPrintAll));
     const std::string pass = wordAfterLast(kBeforePass, traced.message);
-    if (traced.status == Outcome::Status::Crashed && !pass.empty())
-      outcome.signature = "in the pass " + pass;
+    if (traced.status != Outcome::Status::Crashed || pass.empty()) return;
+    outcome.signature = "in the pass " + pass;
+    if (std::string assertion; RE2::PartialMatch(outcome.message, kOwnAssertion, &assertion))
+      outcome.signature += ": " + assertion;
   }
 
   // Later passes turn one mistake into many different ones, so the first is the signature.

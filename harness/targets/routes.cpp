@@ -47,16 +47,16 @@ std::optional<std::string> hlslObstacle(const Test& test) {
   return std::nullopt;
 }
 
-RouteLines nagaWgslLines(const ToolCall& call, const std::string& text, const Test&) {
-  return {nagaLine({call.program, call.input, text}), std::nullopt,
-          nagaLine({call.program, text, call.output})};
+RouteLines nagaWgslLines(const ToolCall& call, const std::string& text, const Test& test) {
+  return {nagaLine({call.program, call.input, text}, test), std::nullopt,
+          nagaLine({call.program, text, call.output}, test)};
 }
 
 // naga writes for OpenGL, and its command line gives a binding only in the name of each resource.
 RouteLines nagaGlslLines(const ToolCall& call, const std::string& text, const Test& test) {
   constexpr const char* kBindByName =
       R"(s/layout\(([^()]*\)[^()]* _group_([0-9]+)_binding_([0-9]+))/layout(set=\2, binding=\3, \1/g)";
-  CommandLine write = nagaLine({call.program, call.input, text});
+  CommandLine write = nagaLine({call.program, call.input, text}, test);
   write.insert(write.end(), {"--profile", "core450", "--keep-coordinate-space"});
   CommandLine read = glslangLine({kGlslang, text, call.output}, test);
   // For gl_VertexID. It is slow, as a glslang that is kept loaded has not prepared for it.

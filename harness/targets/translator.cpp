@@ -1,7 +1,11 @@
 // WebGPU's compilers, which rebuild source-level control flow from a module and write another.
 #include <re2/re2.h>
 
+#include <algorithm>
+
 #include "harness/targets/routed_tool.hpp"
+#include "model/traits.hpp"
+#include "spirv/graphs.hpp"
 
 namespace cfgsmith {
 namespace {
@@ -10,6 +14,13 @@ using enum Outcome::Status;
 
 const Features kBeyondWgsl{Feature::WideLiterals, Feature::Ballots,     Feature::HelperInvocations,
                            Feature::Int16,        Feature::PointerPhis, Feature::DebugInfo};
+
+bool hasFallThrough(const Words& module) {
+  static const TraitSet kFallThrough = traitsNamed({"fall-through"});
+  return std::ranges::any_of(graphsOf(module), [](const FunctionGraph& function) {
+    return (traitsOf(function.graph) & kFallThrough).any();
+  });
+}
 
 class Naga : public RoutedTool {
  public:
@@ -35,11 +46,12 @@ class Naga : public RoutedTool {
 
   Outcome runFirstRoute(const Test& test) override {
     const std::string output = freshFile("out.spv");
-    return translation(
-        test,
+    Outcome outcome =
         step({"translating"},
-             nagaLine({program(), fileWith("in.spv", asBytes(test.module)), output})),
-        output);
+             nagaLine({program(), fileWith("in.spv", asBytes(test.module)), output}, test));
+    if (outcome.message.contains("Unrecognized argument: --spirv-version"))
+      return {Skipped, "subgroup-operations"};
+    return translation(test, std::move(outcome), output);
   }
 };
 
@@ -63,6 +75,8 @@ class Tint : public Tool {
     if (test.features.has(Feature::Calls) &&
         (test.features.has(Feature::Kill) || test.features.has(Feature::Terminate)))
       return {Skipped, "beyond WGSL"};
+    // It means to refuse these, but overlooks one from the default.
+    if (hasFallThrough(test.module)) return {Skipped, "beyond WGSL"};
     const std::string output = freshFile("out.spv");
     Outcome outcome = step({"translating"},
                            tintLine({program(), fileWith("in.spv", asBytes(test.module)), output}));

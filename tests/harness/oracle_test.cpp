@@ -123,6 +123,44 @@ TEST_CASE("A translator is not blamed for what it never claimed to do", "[harnes
   CHECK(verdictOn("command:cp {} {out}", specialised) == "");
 }
 
+TEST_CASE("Tint is spared a fall-through that it would overlook", "[harness]") {
+  const ScratchFolder folder;
+  const std::string tint = "tint:" + script(folder, "tint", "kill -ILL $$");
+  CHECK(verdictOn(tint, caseOf("e:a,b/Wm a:b b:m m:")) == "skipped: beyond WGSL");
+  CHECK(verdictOn(tint, caseOf("e:a,b/Wm a:m b:m m:")) == "crash");
+}
+
+TEST_CASE("naga is asked for the SPIR-V version that subgroups need", "[harness]") {
+  const ScratchFolder folder;
+  Case cooperative = caseOf(kDiamond, {Feature::SubgroupOperations});
+  while (!makeProgram(cooperative.recipe).uses.has(Feature::SubgroupOperations))
+    ++cooperative.recipe.seed;
+  const auto verdictOfNaga = [&](const std::string& body) {
+    return verdictOn("naga:" + script(folder, "naga", body), cooperative);
+  };
+  CHECK(verdictOfNaga(R"(case "$2 $3 $4" in *.spv' --spirv-version 1.3' | *.wgsl'  ') ;;
+    *) exit 1;; esac; cp "$1" "$2")")
+            .starts_with("not checked as GLSL"));
+  CHECK(verdictOfNaga(R"(echo "Unrecognized argument: $3"; exit 1)") ==
+        "skipped: subgroup-operations");
+}
+
+TEST_CASE("The optimiser's own assertions tell a pass's crashes apart", "[harness]") {
+  const ScratchFolder folder;
+  const auto signatureAfter = [&](const std::string& complaint) {
+    writeFile(folder / "said", "; IR before pass ccp\n" + complaint + "\n");
+    const std::string opt =
+        script(folder, "opt", R"sh(cat "$(dirname "$0")/said"; kill -ABRT $$)sh");
+    return Worker("spirv-opt:" + opt, workerSetup())
+        .run({makeTest(makeProgram(caseOf(kDiamond).recipe))}, Seconds(30))
+        .signature;
+  };
+  CHECK(signatureAfter("opt: /src/fold.cpp:12: void F(int): Assertion `a && b' failed.") ==
+        "in the pass ccp: Assertion `a && b' failed");
+  CHECK(signatureAfter("opt: malloc.c:2617: sysmalloc: Assertion `old_top' failed.") ==
+        "in the pass ccp");
+}
+
 TEST_CASE("Tint's complaints about one mistake have one signature", "[harness]") {
   const ScratchFolder folder;
   std::set<std::string> signatures;
