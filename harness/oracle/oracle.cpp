@@ -208,7 +208,9 @@ const Verdict& Oracle::clearanceOf(PreparedCase& prepared) {
     if (concernsStructure(*error)) return kUnclear;
     return OwnError{"cfgsmith wrote a module that spirv-val rejects", *error};
   };
-  return prepared.clearance.emplace(ask(kValidator, job, kFullPatience, false, onAnswer));
+  // A time limit that suits a quick target may not suit the validator.
+  const double patience = kFullPatience * std::max(1.0, Seconds(1) / timeLimit_);
+  return prepared.clearance.emplace(ask(kValidator, job, patience, false, onAnswer));
 }
 
 Verdict Oracle::judge(const TargetInfo& target, PreparedCase& prepared, double patience,
