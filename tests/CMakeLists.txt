@@ -16,7 +16,7 @@ set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # In groups, so that they can run side by side. The tests that need one of these variables are a
 # group, which shows as skipped without it.
 set(needs CFGSMITH_REFERENCE CFGSMITH_NEW_LAVAPIPE CFGSMITH_NEW_SPIRV_VAL CFGSMITH_NEW_SPIRV_LIBRARY
-  CFGSMITH_CHROMIUM CFGSMITH_AMBER CFGSMITH_NAGA CFGSMITH_ALLOY_ASK)
+  CFGSMITH_CHROMIUM CFGSMITH_AMBER CFGSMITH_NAGA CFGSMITH_ALLOY_ASK CFGSMITH_LONG_TESTS)
 list(JOIN needs " " spaced)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS CFGSMITH_NEEDS="${spaced}")
 function(cfgsmith_test_group name filter)

@@ -141,7 +141,7 @@ TEST_CASE("Nested branches on data do not hide what lies inside them", "[emit]")
 }
 
 TEST_CASE("Many returns or functions keep a test within SPIR-V's and Amber's limits",
-          "[emit][slow]") {
+          "[emit][slow][CFGSMITH_LONG_TESTS]") {
   constexpr BlockId kCases = 9980;
   Graph wide{0, std::vector<Block>(kCases + 2)};
   wide[0] = {Kind::Switch, {}, kCases + 1};

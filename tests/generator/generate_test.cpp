@@ -48,7 +48,7 @@ void compareTableOfRulesBrokenAlone(BlockId largestProof) {
 
 }  // namespace
 
-TEST_CASE("Enumeration reproduces Alloy's counts", "[generator][slow]") {
+TEST_CASE("Enumeration reproduces Alloy's counts", "[generator][slow][CFGSMITH_LONG_TESTS]") {
   for (const auto& formula : alloyCounts()["distinct graphs"].items()) {
     for (const auto& row : formula.value().items()) {
       INFO(formula.key() << " at " << row.key());
@@ -64,7 +64,8 @@ TEST_CASE("The model's first command has 229,476 graphs", "[.][exhaustive]") {
   REQUIRE(generate(where(kDefaultFormula), 8, kAll, {.all = true}).size() == 229'476);
 }
 
-TEST_CASE("The fewest blocks that break each rule alone match Alloy's", "[generator][slow]") {
+TEST_CASE("The fewest blocks that break each rule alone match Alloy's",
+          "[generator][slow][CFGSMITH_LONG_TESTS]") {
   compareTableOfRulesBrokenAlone(7);
 }
 TEST_CASE("Four rules cannot be broken alone in 8 blocks", "[.][exhaustive]") {

@@ -32,11 +32,12 @@ std::vector<TargetInfo> everyTargetHere() {
 std::string identityOf(const TargetInfo& target) {
   std::string identity = familyOf(target.name) + " " + target.description.version;
   for (const std::filesystem::path& file : filesOfTarget(target.name)) {
-    identity += " " + runProcess({"sh", "-c",
-                                  R"sh(dpkg-query --show "$(dpkg-query --search "$0" | cut -d: -f1)")sh",
-                                  file.lexically_normal()},
-                                 Deadline(Seconds(30)))
-                          .output;
+    identity +=
+        " " + runProcess({"sh", "-c",
+                          R"sh(dpkg-query --show "$(dpkg-query --search "$0" | cut -d: -f1)")sh",
+                          file.lexically_normal()},
+                         Deadline(Seconds(30)))
+                  .output;
   }
   return identity;
 }
@@ -86,7 +87,7 @@ TEST_CASE("A regression's known-issues lines silence it, and no other", "[harnes
 }
 
 TEST_CASE("Each regression fails and passes on the versions that it lists",
-          "[harness][driver][regressions]") {
+          "[harness][driver][regressions][CFGSMITH_LONG_TESTS]") {
   const std::vector<TargetInfo> targets = everyTargetHere();
   Oracle oracle(workerSetup(), targets, Seconds(0.5));
   int replays = 0;

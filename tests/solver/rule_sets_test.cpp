@@ -29,7 +29,7 @@ Names brokenDespite(const PredicateSet& lenient, const PredicateSet& strict) {
 }  // namespace
 
 TEST_CASE("On small graphs the model and the specification differ only as documented",
-          "[solver][slow]") {
+          "[solver][slow][CFGSMITH_LONG_TESTS]") {
   const PredicateSet model = RuleSet::model().rules();
   const RuleSet specification = RuleSet::specification();
   const PredicateSet reachable = specification.meaningOf("AllReachable");
