@@ -1,0 +1,50 @@
+// From test.spv, by spirv-cross. It does not fail in the same way once compiled with: glslangValidator -V --target-env vulkan1.0 --quiet test.comp -o glsl.spv
+#version 450
+layout(local_size_x = 1, local_size_y = 1, local_size_z = 1) in;
+
+layout(set = 0, binding = 0, std430) buffer _2_3
+{
+    uint _m0;
+} _3;
+
+uint _13()
+{
+    uint _23;
+    switch (0u)
+    {
+        default:
+        {
+            if (false)
+            {
+                _23 = 0u;
+                break;
+            }
+            else
+            {
+                _23 = 0u;
+                break;
+            }
+            if (_3._m0 == 0u)
+            {
+                _23 = 0u;
+                break;
+            }
+            else
+            {
+                _23 = 0u;
+                break;
+            }
+        }
+        case 0u:
+        {
+            _23 = 0u;
+            break;
+        }
+    }
+    return _23;
+}
+
+void main()
+{
+}
+

@@ -1,0 +1,39 @@
+// From test.spv, by spirv-cross. It does not fail in the same way once compiled with: glslangValidator -V --target-env vulkan1.0 --quiet test.comp -o glsl.spv
+#version 450
+#if defined(GL_EXT_control_flow_attributes)
+#extension GL_EXT_control_flow_attributes : require
+#define SPIRV_CROSS_FLATTEN [[flatten]]
+#define SPIRV_CROSS_BRANCH [[dont_flatten]]
+#define SPIRV_CROSS_UNROLL [[unroll]]
+#define SPIRV_CROSS_LOOP [[dont_unroll]]
+#else
+#define SPIRV_CROSS_FLATTEN
+#define SPIRV_CROSS_BRANCH
+#define SPIRV_CROSS_UNROLL
+#define SPIRV_CROSS_LOOP
+#endif
+layout(local_size_x = 1, local_size_y = 1, local_size_z = 1) in;
+
+void main()
+{
+    uint _15;
+    uint _10 = 0u;
+    uint _11;
+    SPIRV_CROSS_UNROLL
+    for (;;)
+    {
+        _11 = _10 + 1u;
+        if (_10 < 1u)
+        {
+            _10 = _11;
+            continue;
+        }
+        else
+        {
+            _15 = 0u;
+            break;
+        }
+    }
+    uint _16 = _15;
+}
+
