@@ -22,6 +22,7 @@ constexpr auto kEffects = std::to_array<Effect>({
     {Feature::Atomics, 30, drawAtomic},
     {Feature::Aliasing, 50, drawBufferAccess},
     {Feature::Images, 35, drawImageAccess},
+    {Feature::RegularLoops, 85, drawElementUpdates},
     {Feature::SubgroupOperations, 40, drawSubgroupOperation},
     {Feature::Ballots, 75, drawBallot},
     {Feature::Derivatives, 75, drawDerivative},
@@ -92,7 +93,7 @@ void composeFunction(Composer& composer) {
     markSource(composer, 0);
     counters.startBlock();
     tracer.startBlock();
-    addStatements(composer, controlsLoop[id]);
+    if (!composer.plan().isBare) addStatements(composer, controlsLoop[id]);
     tracer.recordAndCall();
     if (graph[id].succ.empty() && composer.plan().ending != Ending::Unreachable) {
       storeResults(composer);

@@ -22,6 +22,7 @@ void Composer::enterFunction(std::uint32_t index) {
   function().bodies.assign(graph.size(), {});
   dominators.emplace(branchEdges(graph), graph.entry);
   std::erase_if(pool, [&](const PoolVariable& entry) { return !variable(entry).isGlobal(); });
+  sweeps.clear();
   lastAssigned.assign(graph.size(), kNoValue);
   prologueValues_.clear();
   block = graph.entry;

@@ -15,6 +15,13 @@ struct PoolVariable {
   bool isOperand = true;       // Otherwise only its own assignments read it.
 };
 
+// The counter of a regular loop, and the values that it takes inside that loop.
+struct Sweep {
+  VariableId counter;
+  std::int64_t lowest;
+  std::int64_t highest;
+};
+
 // Adds operations to a program, in one block at a time. A statement is a few operations that draw
 // from a stream of their own, so that the reducer can take away any one and leave the rest.
 //
@@ -90,6 +97,7 @@ class Composer {
   std::optional<DominatorTree> dominators;
   Random random{0};
   std::vector<PoolVariable> pool;
+  std::vector<Sweep> sweeps;          // Of the loops around the block, outermost first.
   std::vector<ValueId> lastAssigned;  // By block: a scalar.
   std::vector<ValueId> shown;         // Words for the block's next trace word.
   ValueId position = kNoValue;        // Where that word goes.

@@ -67,6 +67,8 @@ Features Features::consistent() const {
       {Derivatives, Fragment},
       {HelperInvocations, Fragment},
       {RelatedConditions, ComputedConditions},
+      {RegularLoops, ComputedConditions},
+      {RegularLoops, CountedLoops},
       {Induction, CountedLoops},
       {SpecOperations, SpecConstants},
       {OutParameters, Calls},

@@ -45,7 +45,7 @@ enum class Feature : std::uint8_t {
   SpecOperations,
   DebugLines,
   LoopGuards,
-  // Those from here to Images are the data flow, and each needs this one.
+  // Those from here to RegularLoops are the data flow, and each needs this one.
   SparseVariables,
   MinimalPhis,
   ManyVariables,
@@ -70,6 +70,7 @@ enum class Feature : std::uint8_t {
   Atomics,
   Aliasing,
   Images,
+  RegularLoops,
   // It is never drawn: a campaign gives it to the tests that it packs.
   HashedPath,
 };
@@ -141,6 +142,7 @@ inline constexpr auto kFeatures = std::to_array<FeatureInfo>({
     {"atomics", 7, true},
     {"aliasing", 10, true},
     {"images", 4, false},
+    {"regular-loops", 8, false},
     {"hashed-path", 0, false},
 });
 

@@ -34,11 +34,11 @@ class Outliner {
     for (BlockId id = 0; id < graph_.size(); ++id) {
       BlockPlan& plan = plans_[id];
       encodeBranch(id);
-      plan.silent = sometimes(id, Feature::SilentBlocks, 2) && !plan.readsDecision() &&
-                    plan.callees.empty() && id != graph_.entry;
+      plan.silent = sometimes(id, Feature::SilentBlocks, 2) && mayBeSilent(id);
       plan.trivialPhi = sometimes(id, Feature::Phi, 6).has_value();
       if (has(Feature::DeadArms)) plan.ending = Ending::Unreachable;
     }
+    if (has(Feature::RegularLoops)) clearLoopControls();
     for (const BlockId id : open) {
       plans_[id].ending = sometimes(id, Feature::Kill, 3)        ? Ending::Kill
                           : sometimes(id, Feature::Terminate, 3) ? Ending::Terminate
@@ -54,6 +54,31 @@ class Outliner {
   [[nodiscard]] std::optional<Random> sometimes(BlockId id, Feature feature,
                                                 std::uint32_t odds) const {
     return recipe_.sometimes(index_, id, feature, odds);
+  }
+
+  [[nodiscard]] bool mayBeSilent(BlockId id) const {
+    return !plans_[id].readsDecision() && plans_[id].callees.empty() && id != graph_.entry;
+  }
+
+  // In a source program, nothing else happens in the blocks that work a `for` loop, or between two.
+  // The trace ties each block to the one before, so half of the functions do without it as well.
+  void clearLoopControls() {
+    const bool tracesOnlyExits = streamOf(graph_.entry, Feature::RegularLoops).oneIn(2);
+    const auto clear = [&](BlockId id) {
+      if (mayBeSilent(id)) plans_[id].silent = plans_[id].isBare = true;
+    };
+    for (BlockId id = 0; id < graph_.size(); ++id) {
+      BlockPlan& plan = plans_[id];
+      plan.silent |= tracesOnlyExits && mayBeSilent(id) && !graph_[id].succ.empty();
+      if (plan.decider != Decider::Counted) continue;
+      const Block& header = graph_[plan.countedLoop];
+      const auto& next = graph_[header.merge].succ;
+      if (next.size() == 1 && graph_[next[0]].kind == Kind::Loop) clear(header.merge);
+      clear(id);
+      clear(plan.countedLoop);
+      // A loop whose blocks were merged has its body there.
+      if (std::ranges::count(header.succ, header.continueTarget) == 0) clear(header.continueTarget);
+    }
   }
 
   [[nodiscard]] BlockList randomLayout() const {
@@ -89,7 +114,8 @@ class Outliner {
   // A counter is tested by a block that every iteration runs once: the first that forks, or the
   // back edge's. Nested counts multiply a path's length, so only a few loops get one.
   void countLoops() {
-    int loopsLeft = 3;
+    const bool isRegular = has(Feature::RegularLoops);
+    int loopsLeft = isRegular && recipe_.functions.size() == 1 ? 4 : 3;
     const Adjacency edges = branchEdges(graph_);
     const Adjacency predecessors = reversed(edges);
     std::vector<bool> passed(graph_.size());
@@ -108,7 +134,7 @@ class Outliner {
         if (graph_[loop].kind != Kind::Loop || !passed[loop]) continue;
         const BlockId merge = graph_[loop].merge;
         if (endOfChain(block.succ[exit], merge) != merge || loopsLeft == 0 ||
-            streamOf(id, Feature::CountedLoops).oneIn(4))
+            (streamOf(id, Feature::CountedLoops).oneIn(4) && !isRegular))
           continue;
         --loopsLeft;
         plans_[id] = {Decider::Counted, exit, loop, has(Feature::LoopGuards)};

@@ -40,6 +40,7 @@ struct BlockPlan {
   std::uint32_t spacing = 1;                        // They are its multiples, from 0.
 
   bool silent = false;                            // It leaves no trace.
+  bool isBare = false;                            // It is silent, and has no statements either.
   absl::InlinedVector<std::uint32_t, 2> callees;  // Later functions, in the order of the calls.
   Ending ending = Ending::Return;
 

@@ -12,10 +12,13 @@ namespace cfgsmith {
 // Plain tests are for compilers too, but get no front end's graph, as those are large.
 enum class Audience : std::uint8_t { Compilers, PlainTests, Validators };
 
+// The blocks of a front end's graph are to stay in source order. A loop nest is one of those.
+enum class Lineage : std::uint8_t { Any, FrontEnd, LoopNest };
+
 struct Candidate {
   std::vector<Graph> functions;       // One graph, unless it is a corpus's shader with callees.
   std::optional<std::size_t> origin;  // Its place in the corpus.
-  bool isFromFrontEnd = false;        // Its blocks are to stay in source order.
+  Lineage lineage = Lineage::Any;
 };
 
 // Gives the candidates for one case, which for compilers are nearly always clearly valid.

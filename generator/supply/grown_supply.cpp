@@ -1,3 +1,4 @@
+#include "generator/growth/loop_nest.hpp"
 #include "generator/growth/source_grower.hpp"
 #include "generator/sampler.hpp"
 #include "generator/supply/graph_supply.hpp"
@@ -34,9 +35,14 @@ class GrownSupply : public GraphSupply {
 
   Offer offer(std::uint64_t /*index*/, Audience audience, Random& random) const override {
     const bool isFrontEnd = audience == Audience::Compilers && random.percent(kFrontEndPercent);
+    if (isFrontEnd && !blocks_ && random.oneIn(3)) {
+      return {[&random] {
+        return Candidate{{source::growLoopNest(random)}, std::nullopt, Lineage::LoopNest};
+      }};
+    }
     const BlockId size = blocks_.value_or(isFrontEnd ? drawFrontEndSize(random) : drawSize(random));
     return {[=, this, &random] {
-      Candidate candidate{.isFromFrontEnd = isFrontEnd};
+      Candidate candidate{.lineage = isFrontEnd ? Lineage::FrontEnd : Lineage::Any};
       Graph& graph = candidate.functions.emplace_back(
           isFrontEnd ? source::growFunction(size, random).graph : drawSeed(size, random));
       if (audience == Audience::Validators) {

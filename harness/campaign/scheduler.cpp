@@ -10,16 +10,25 @@ std::vector<std::string> drawPasses(const Features& features, Random& random) {
   const auto steps = optimiserSteps();
   if (random.oneIn(3)) return {std::string(steps[random.oneIn(3) ? 1 : 0])};
   std::vector<std::string> passes(random.between(1, 8));
-  for (std::string& pass : passes) pass = random.pick(steps.subspan(2));
+  for (std::string& pass : passes) {
+    // Few other tests give the loop passes anything to do.
+    const bool isForLoops = features.has(Feature::RegularLoops) && random.oneIn(2);
+    do pass = random.pick(steps.subspan(2));
+    while (isForLoops && !pass.starts_with("--loop-"));
+  }
   // Most passes can do nothing with variables that are still in memory.
   if (features.has(Feature::SparseVariables) && random.oneIn(2))
     passes.insert(passes.begin(), "--ssa-rewrite");
   return passes;
 }
 
-Features drawFeatures(bool isFromFrontEnd, Random& random) {
+Features drawFeatures(Lineage lineage, Random& random) {
+  if (lineage == Lineage::LoopNest) {
+    return drawFeatures(Lineage::FrontEnd, random).without({Feature::LoopGuards}) |
+           Features{Feature::RegularLoops};
+  }
   // Compilers see a front end's bare shapes every day, so what is left to go wrong needs data.
-  while (isFromFrontEnd) {
+  while (lineage == Lineage::FrontEnd) {
     const Features features = Features::draw(random, false);
     if (features.has(Feature::SparseVariables)) return features.without({Feature::AnyBlockOrder});
   }
@@ -99,9 +108,9 @@ class TestChooser {
         if (!best_) best_ = skeletonOf(std::move(candidate.functions[0]), options_, random_);
         return;
       }
-      const bool isFromFrontEnd = candidate.isFromFrontEnd;
+      const Lineage lineage = candidate.lineage;
       const CallGraph shader = shaderOf(std::move(candidate), options_);
-      drawTests(isFixed ? shader : canonical(shader), isFromFrontEnd);
+      drawTests(isFixed ? shader : canonical(shader), lineage);
     }
   }
 
@@ -130,10 +139,10 @@ class TestChooser {
     return std::move(*chosen);
   }
 
-  void drawTests(const CallGraph& shader, bool isFromFrontEnd) {
+  void drawTests(const CallGraph& shader, Lineage lineage) {
     constexpr int kMostTests = 3;
     for (int draw = 0; draw < kMostTests && !isTolerable(); ++draw) {
-      Case test = testOf(shader, isFromFrontEnd);
+      Case test = testOf(shader, lineage);
       const CaseTags tags = CaseTags::of(test);
       const bool takesPasses = steering_.target.capabilities.takesPasses;
       const CaseTags seen = takesPasses ? tags : tags - CaseTags({}, {}, test.passes);
@@ -144,9 +153,8 @@ class TestChooser {
     }
   }
 
-  Features featuresFor(const CallGraph& shader, bool isFromFrontEnd) {
-    Features features =
-        drawFeatures(isFromFrontEnd, random_).without(opens_ ? kDataFlow : Features());
+  Features featuresFor(const CallGraph& shader, Lineage lineage) {
+    Features features = drawFeatures(lineage, random_).without(opens_ ? kDataFlow : Features());
     if (!shader.calls.empty()) features.set(Feature::Calls);
     if (options_.features) {
       features = features.bits() & options_.features->bits();
@@ -175,8 +183,8 @@ class TestChooser {
             std::ranges::all_of(outline(recipe).functions, alwaysEnds));
   }
 
-  Case testOf(const CallGraph& shader, bool isFromFrontEnd) {
-    const Features features = featuresFor(shader, isFromFrontEnd);
+  Case testOf(const CallGraph& shader, Lineage lineage) {
+    const Features features = featuresFor(shader, lineage);
     const SpirvVersion version{random_.oneIn(2) ? 0 : random_.below(kNewestSpirv.minor + 1)};
     const std::uint64_t seed = random_.next();
     std::vector<std::string> passes = drawPasses(features, random_);

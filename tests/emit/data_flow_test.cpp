@@ -3,6 +3,8 @@
 #include "emit/program/evaluator.hpp"
 #include "emit/program/features_used.hpp"
 #include "emit/test.hpp"
+#include "generator/growth/loop_nest.hpp"
+#include "harness/oracle/output_verdict.hpp"
 #include "tests/emit/recipes.hpp"
 
 namespace cfgsmith::test {
@@ -170,6 +172,27 @@ TEST_CASE("A counted loop may go to hardware only with a guard", "[emit]") {
     CHECK(testWith({Feature::Induction, Feature::LoopGuards}).alwaysEnds);
   }
   CHECK(counted > 10);
+}
+
+TEST_CASE("A regular loop's indices stay in their arrays with no mask", "[emit]") {
+  Random random(44);
+  int unmasked = 0;
+  for (int round = 0; round < 150; ++round) {
+    const Graph graph = round % 2 == 0 ? source::growLoopNest(random)
+                                       : clearlyValidGraph(random.between(5, 20), random);
+    REQUIRE(clearlyValid(graph));
+    const Recipe recipe = Recipe::of(graph, {Feature::RegularLoops}, {}, random.next());
+    INFO(describe(recipe));
+    const Test test = makeTest(makeProgram(recipe));
+    // It calls an index out of bounds a wrong result.
+    REQUIRE(verdictOfInterpreter(test).passed());
+    std::set<std::uint32_t> phis;
+    for (const auto& [op, operands] : instructionsOf(test.module)) {
+      if (op == spv::OpPhi) phis.insert(operands[1]);
+      if (op == spv::OpAccessChain && phis.contains(operands.back())) ++unmasked;
+    }
+  }
+  CHECK(unmasked > 30);
 }
 
 TEST_CASE("A wrong final value is described by its variable", "[emit]") {

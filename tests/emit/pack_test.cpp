@@ -73,7 +73,7 @@ TEST_CASE("Different paths give different hashes", "[emit]") {
   Random random(34);
   for (int round = 0; round < 500; ++round) {
     Recipe recipe = hashedRecipe(random);
-    recipe.features.set(Feature::SilentBlocks, false);
+    recipe.features = recipe.features.without({Feature::SilentBlocks, Feature::RegularLoops});
     INFO(describe(recipe));
     const Program program = makeProgram(recipe);
     const Words hashes = makeTest(program).expected;

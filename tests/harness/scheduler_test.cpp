@@ -54,7 +54,7 @@ struct WatchedSupply : GraphSupply {
     fromFrontEnds.clear();
     return {[this, inner = grown->offer(index, audience, random)] {
       Candidate candidate = inner.draw();
-      if (candidate.isFromFrontEnd) fromFrontEnds.push_back(candidate.functions[0]);
+      if (candidate.lineage != Lineage::Any) fromFrontEnds.push_back(candidate.functions[0]);
       return candidate;
     }};
   }

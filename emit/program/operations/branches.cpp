@@ -89,6 +89,10 @@ ValueId Brancher::fromData() {
         compute(composer_, spv::OpIAdd, kUint, {drawOperand(composer_, kUint), bits});
     return fromWord(spaced(below(composer_, sum, ways)));
   }
+  if (!composer_.sweeps.empty() && !composer_.random.oneIn(4)) {
+    return isSwitch() ? spaced(converted(composer_, drawAffineIndex(composer_, 2 * ways), kUint))
+                      : drawAffineCondition(composer_);
+  }
   if (isSwitch()) {
     // A value with no case takes the default.
     return spaced(composer_.random.oneIn(4)

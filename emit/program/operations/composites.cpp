@@ -183,6 +183,32 @@ void drawCompositeAssignment(Composer& composer, VariableId composite) {
   }
 }
 
+void drawElementUpdates(Composer& composer) {
+  const auto isArrayInMemory = [&](const PoolVariable& entry) {
+    const TestVariable& variable = composer.variable(entry);
+    return variable.type.form == Form::Array && !variable.isInPhis();
+  };
+  if (composer.sweeps.empty() || std::ranges::none_of(composer.pool, isArrayInMemory)) return;
+  const auto drawElement = [&] {
+    const VariableId array = composer.pick(isArrayInMemory)->id;
+    const ValueType type = composer.program.variables[array].type;
+    Operation element{&kLoadLane, type.lane(0), {}, array};
+    element.inputs[kIndexInput] = drawAffineIndex(composer, type.lanes);
+    return element;
+  };
+  for (std::uint32_t left = composer.random.between(1, 2); left > 0; --left) {
+    Operation target = drawElement();
+    const ValueId source = converted(composer, composer.add(drawElement()), target.type);
+    const ValueId other =
+        composer.random.oneIn(2)
+            ? converted(composer, read(composer, composer.sweeps.back().counter), target.type)
+            : drawOperand(composer, target.type);
+    target.kind = &kStoreLane;
+    target.inputs[1] = drawCombination(composer, {source, other});
+    composer.add(target);
+  }
+}
+
 ValueId digest(Composer& composer, ValueId value) {
   const ValueType type = composer.typeOf(value);
   if (!type.isComposite()) return converted(composer, value, kUint);

@@ -61,6 +61,23 @@ Induction drawInduction(Composer& composer, bool testsAtLatch, bool mayRunLong) 
   return form;
 }
 
+// A few trips between small constants.
+Induction drawRegularInduction(Random random) {
+  Induction form{random.oneIn(4) ? kUint : kInt};
+  form.trips = random.pick(std::array{1U, 2U, 3U, 3U, 4U, 4U});
+  const std::int64_t size = random.oneIn(5) ? 2 : 1;
+  const std::int64_t bottom = random.oneIn(4) ? random.below(4) : 0;
+  const bool rises = !random.oneIn(4);
+  form.step = rises ? size : -size;
+  form.first = rises ? bottom : bottom + size * form.trips;
+  form.stays = rises ? Order::Less : Order::Greater;
+  if (random.oneIn(4)) {
+    form.stays = rises ? Order::LessOrEqual : Order::GreaterOrEqual;
+    form.slack = 1;
+  }
+  return form;
+}
+
 Order mirrored(Order order) {
   constexpr std::array kMirrors{Order::Greater,     Order::GreaterOrEqual, Order::Less,
                                 Order::LessOrEqual, Order::Equal,          Order::Unequal};
@@ -95,7 +112,14 @@ void Counters::addLoop(BlockId test) {
   composer_.random = composer_.streamFor(loop.key);
   Home home = Home::MinimalPhis;
   composer_.use(Feature::CountedLoops);
-  if (composer_.has(Feature::Induction)) {
+  const bool isRegular = composer_.has(Feature::RegularLoops);
+  if (isRegular) {
+    composer_.use(Feature::RegularLoops);
+    // Most of a function's loops count alike, as those that can be fused do.
+    loop.induction = drawRegularInduction(composer_.streamFor(
+        composer_.random.oneIn(4) ? ~loop.key
+                                  : composer_.keyInFunction(Feature::RegularLoops, ~0U)));
+  } else if (composer_.has(Feature::Induction)) {
     composer_.use(Feature::Induction);
     home = drawHome(composer_);
     const bool mayRunLong = composer_.program.functions.size() == 1 && loops_.empty();
@@ -111,6 +135,14 @@ void Counters::addLoop(BlockId test) {
   loop.isVisibleIn.resize(graph.size());
   for (const BlockId id : std::span(composer_.dominators->order).subspan(1))
     loop.isVisibleIn[id] = id == header || loop.isVisibleIn[composer_.dominators->parent[id]];
+  // Hardware runs a loop that has a guard, and there no wrong value may lead out of an array.
+  if (isRegular && !function.plans[test].gated) {
+    loop.sweepsIn.resize(graph.size());
+    for (const BlockId id : std::span(composer_.dominators->order).subspan(1)) {
+      loop.sweepsIn[id] = id == header || (id != graph[header].merge &&
+                                           loop.sweepsIn[composer_.dominators->parent[id]]);
+    }
+  }
   loops_.push_back(std::move(loop));
 }
 
@@ -135,7 +167,13 @@ void Counters::step(Loop& loop) {
 
 void Counters::startBlock() {
   std::erase_if(composer_.pool, [](const PoolVariable& entry) { return entry.activity == 0; });
+  composer_.sweeps.clear();
   for (Loop& loop : loops_) {
+    if (!loop.sweepsIn.empty() && loop.sweepsIn[composer_.block]) {
+      const Induction& form = loop.induction;
+      const auto [lowest, highest] = std::minmax({form.first, form.first + form.step * form.trips});
+      composer_.sweeps.push_back({loop.counter, lowest, highest});
+    }
     if (loop.induction.stepsFirst) {
       if (loop.header == composer_.block) step(loop);
     } else if (loop.isVisibleIn[composer_.block]) {
@@ -203,7 +241,8 @@ ValueId Counters::condition() {
   const bool isStepped = form.stepsFirst || loop.test == loop.latch;
   Arguments sides{isStepped ? loop.tested : read(composer_, loop.counter), boundOf(loop)};
   Order order = composer_.plan().fixedSlot == 0 ? negated(form.stays) : form.stays;
-  if (form.stepsFirst) return compare(composer_, order, sides);
+  if (form.stepsFirst || composer_.has(Feature::RegularLoops))
+    return compare(composer_, order, sides);
   if (composer_.random.oneIn(4)) {
     std::swap(sides[0], sides[1]);
     order = mirrored(order);

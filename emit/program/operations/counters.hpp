@@ -42,6 +42,7 @@ class Counters {
     VariableId counter = 0;
     ValueId tested = kNoValue;
     std::vector<bool> isVisibleIn;  // By block.
+    std::vector<bool> sweepsIn;     // By block, or empty unless the loop is regular.
   };
 
   void addLoop(BlockId test);

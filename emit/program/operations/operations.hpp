@@ -52,6 +52,11 @@ ValueId drawCondition(Composer& composer);
 ValueId drawIndex(Composer& composer, std::uint32_t bound);
 ValueId below(Composer& composer, ValueId word, std::uint32_t bound);
 
+// affine.cpp. Both follow the counters of the regular loops around the block.
+// An integer below the bound, with no mask to hide it from a compiler.
+ValueId drawAffineIndex(Composer& composer, std::uint32_t bound);
+ValueId drawAffineCondition(Composer& composer);
+
 // variables.cpp
 VariableId addVariable(Composer& composer, TestVariable variable, ValueId initialiser = kNoValue);
 ValueId read(Composer& composer, VariableId variable);
@@ -85,6 +90,8 @@ ValueId extract(Composer& composer, ValueId composite, std::uint32_t lane);
 ValueId construct(Composer& composer, ValueType vector, Arguments lanes);
 ValueId drawLaneOf(Composer& composer, VariableId composite);
 void drawCompositeAssignment(Composer& composer, VariableId composite);
+// In a regular loop, some like `a[i + 1] = b[2 * i] + x`.
+void drawElementUpdates(Composer& composer);
 // One uint from all of a value's lanes.
 ValueId digest(Composer& composer, ValueId value);
 

@@ -49,6 +49,7 @@ constexpr auto kFamilies = std::to_array<Family>({
     {Feature::Int16, "narrow", 1, 2, always<kShort>},
     {Feature::Int64, "wide", 1, 2, always<kLong>},
     {Feature::PointerPhis, "pointer", 1, 2, always<kPointer>},
+    {Feature::RegularLoops, "table", 1, 3, drawComposite<Form::Array, 8>},
     {Feature::Decorations, "medium", 1, 2, drawNumber},
 });
 
@@ -79,7 +80,8 @@ void addMember(Composer& composer, const Family& family, std::uint32_t ordinal, 
   if (feature == Feature::PrivateVariables) variable.home = Home::Private;
   if (feature == Feature::PointerPhis) variable.home = Home::MinimalPhis;
   // Only an array in memory can have a dynamic index.
-  if (feature == Feature::Arrays && ordinal == 0) variable.home = Home::Local;
+  if ((feature == Feature::Arrays && ordinal == 0) || feature == Feature::RegularLoops)
+    variable.home = Home::Local;
   const bool isOneOfMany = feature == Feature::ManyVariables;
   const bool fromInput = composer.random.oneIn(2) || isOneOfMany;
   ValueId first = drawStart(composer, variable, fromInput);

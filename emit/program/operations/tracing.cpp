@@ -256,7 +256,8 @@ void Tracer::recordAndCall() {
   const BlockPlan& plan = composer_.plan();
   const ValueId before = composer_.position;
   if (plan.silent) {
-    composer_.use(Feature::SilentBlocks);
+    composer_.use(composer_.has(Feature::SilentBlocks) && !plan.isBare ? Feature::SilentBlocks
+                                                                       : Feature::RegularLoops);
     composer_.shown.clear();
     composer_.add({&kPassSilently, {}, {composer_.position}});
   } else {
