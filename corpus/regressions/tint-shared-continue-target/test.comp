@@ -1,0 +1,32 @@
+// From test.spv, by spirv-cross. It does not fail in the same way once compiled with: glslangValidator -V --target-env vulkan1.0 --quiet test.comp -o glsl.spv
+#version 450
+layout(local_size_x = 1, local_size_y = 1, local_size_z = 1) in;
+
+void main()
+{
+    uint _10;
+    _10 = 0u;
+    for (;;)
+    {
+        for (;;)
+        {
+            if (_10 != 0u)
+            {
+            }
+            else
+            {
+                break;
+            }
+        }
+        if (true)
+        {
+            break;
+        }
+        else
+        {
+            _10 = 0u;
+            continue;
+        }
+    }
+}
+
