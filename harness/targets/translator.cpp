@@ -51,6 +51,10 @@ class Naga : public RoutedTool {
              nagaLine({program(), fileWith("in.spv", asBytes(test.module)), output}, test));
     if (outcome.message.contains("Unrecognized argument: --spirv-version"))
       return {Skipped, "subgroup-operations"};
+    // WGSL has scans only for sums and products.
+    if (outcome.message.contains("Subgroup operation is invalid") &&
+        outcome.signature == "Unknown operation")
+      return {Skipped, "beyond WGSL"};
     return translation(test, std::move(outcome), output);
   }
 };
@@ -64,9 +68,10 @@ class Tint : public Tool {
 
   // It has no flag for its version.
   [[nodiscard]] Description describe() const override {
-    return {TargetRole::Transformer,
-            "version unknown",
-            {kBeyondWgsl | Features{Feature::Demote, Feature::Int64}, kNewestRead}};
+    return {
+        TargetRole::Transformer,
+        "version unknown",
+        {kBeyondWgsl | Features{Feature::Demote, Feature::Int64, Feature::Vertex}, kNewestRead}};
   }
 
   Outcome run(const Job& job) override {
@@ -84,7 +89,9 @@ class Tint : public Tool {
     static const RE2 kWgslRules(
         "loop does not exit|loop detected with no exits|cannot be represented as|"
         "(?i:fallthrough not (supported|permitted))|nesting depth / chaining length exceeds|"
-        "must only be called from (subgroup )?uniform control flow",
+        "must only be called from (subgroup )?uniform control flow|"
+        "shift left operation results in sign change|"
+        "require a Reduce group operation|group operand Reduce required",
         RE2::Latin1);
     if (outcome.status != Done && RE2::PartialMatch(outcome.message, kWgslRules))
       return {Skipped, "beyond WGSL"};

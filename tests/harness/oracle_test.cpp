@@ -112,6 +112,16 @@ TEST_CASE("A translator is not blamed for what it never claimed to do", "[harnes
   CHECK(saying("tint", "exit 1", {4}) == "skipped: SPIR-V version");
   CHECK(saying("tint", "echo 'error: loop does not exit'; exit 1") == "skipped: beyond WGSL");
   CHECK(saying("tint", "echo 'error: fallthrough not supported'; exit 1").starts_with("skipped"));
+  for (const std::string rule : {"shift left operation results in sign change",
+                                 "TINT_ASSERT(group) group operand Reduce required for Max"})
+    CHECK(saying("tint", "echo '" + rule + "'; kill -ILL $$") == "skipped: beyond WGSL");
+  CHECK(
+      saying(
+          "naga",
+          R"(printf 'Function is invalid: \n\tSubgroup operation is invalid\n\tUnknown operation\n'; exit 1)") ==
+      "skipped: beyond WGSL");
+  CHECK(verdictOn("tint:" + script(folder, "tint", "exit 1"),
+                  caseOf(kDiamond, {Feature::Vertex})) == "skipped: vertex");
   CHECK(saying("tint", "echo 'not implemented'; kill -ILL $$") == "crash");
   CHECK(verdictOn("command:echo 'Not yet supported'; false {}", caseOf(kDiamond))
             .starts_with("skipped"));
