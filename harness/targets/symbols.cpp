@@ -36,7 +36,9 @@ class SymbolFile {
         dwfl_module_addrinfo(module_, address, &offset, &symbol, nullptr, nullptr, nullptr);
     CodeName found;
     // In a stripped file, the nearest symbol may be that of another function.
-    if (name != nullptr && offset < symbol.st_size) found.function = functionNameOf(name);
+    // Data that is never loaded, such as coverage records, has addresses that overlap the code's.
+    if (name != nullptr && offset < symbol.st_size && GELF_ST_TYPE(symbol.st_info) != STT_OBJECT)
+      found.function = functionNameOf(name);
     int number = 0;
     Dwfl_Line* const line = dwfl_module_getsrc(module_, address);
     if (const char* file = dwfl_lineinfo(line, nullptr, &number, nullptr, nullptr, nullptr))
