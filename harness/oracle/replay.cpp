@@ -63,6 +63,13 @@ Replay replay(Oracle& oracle, const TargetInfo& target, const Finding& finding) 
   using enum Replay::Result;
   if (finding.skeletal != target.isValidator() && !target.health->isRetired())
     return {NotRun, Skip{"a validator's findings and a compiler's are different kinds of module"}};
+  // Without passes, an optimiser would pass any other target's finding.
+  if (target.description.capabilities.takesPasses && finding.job.passes.empty() &&
+      familyOf(finding.target) != familyOf(target.name)) {
+    Finding optimised = finding;
+    optimised.job.passes = optimised.source.passes = {"-O"};
+    return replay(oracle, target, optimised);
+  }
   Replay stored = replayCase(oracle, target, finding, PreparedCase(finding));
   // Hardware only compiles a reduced loop, but runs the guarded one that it came from.
   const bool wasRefused = stored.result == NotRun && !stored.verdict.passed();

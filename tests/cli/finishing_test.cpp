@@ -151,6 +151,14 @@ TEST_CASE("Finishing: spirv-opt is blamed only where it is in the driver", "[nig
   CHECK(finding.blame.empty());
 }
 
+TEST_CASE("A driver's finding is replayed on spirv-opt under -O", "[nights]") {
+  const ScratchFolder folder;
+  const CommandResult result =
+      shell(folder, "cfgsmith replay --target spirv-opt " +
+                        sourcePath("tests/fixtures/swiftshader-if-conversion").string());
+  CHECK(result.status == 1);
+}
+
 TEST_CASE("Finishing: a test that unrelated implementations all fail is in doubt", "[nights]") {
   Finding finding = Finding::load(sourcePath("corpus/regressions/lavapipe-early-join"));
   const TargetInfo radv{"radv", {TargetRole::Executor, "NAVI21, Mesa 26.2.6"}};
