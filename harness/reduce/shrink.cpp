@@ -32,6 +32,8 @@ void shrinkAt(const Graph& graph, BlockId id, Offer offer) {
     offer(changed, gone);
   };
   replacing({});
+  // A return that nothing names has no neighbour to give way to.
+  if (block.structuralDegree() == 0) removing(graph, id, graph.entry);
   for (std::size_t edge = 0; edge < std::min<std::size_t>(block.structuralDegree(), 8); ++edge) {
     const BlockId next = block.structuralEdge(edge);
     replacing({Kind::Plain, {next}});

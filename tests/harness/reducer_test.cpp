@@ -84,7 +84,8 @@ TEST_CASE("A fault that needs features on one block is reduced without losing th
     Reduction reduction = reductionOf(bug);
     const Recipe small = reduce(large, reduction).recipe;
     INFO(describe(small));
-    CHECK(small.subject().size() <= 4);
+    // A loop whose constant branch enters its body needs a fifth block, to return from.
+    CHECK(small.subject().size() <= 5);
     CHECK(small.features ==
           Features{Feature::Values, Feature::Rotation, Feature::Constants, Feature::ControlMasks});
     ++reduced;
