@@ -90,6 +90,17 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, target, targetVersion, skeletal, sou
 
 namespace {
 
+// The library would cast any other number to an integer, whether or not it fits.
+void requireWholeNumbers(const nlohmann::json& record) {
+  for (std::vector<const nlohmann::json*> left{&record}; !left.empty();) {
+    const nlohmann::json& value = *left.back();
+    left.pop_back();
+    if (value.is_number_float()) throw InputError("{} is not written as an integer", dumped(value));
+    if (!value.is_structured()) continue;
+    for (const nlohmann::json& member : value) left.push_back(&member);
+  }
+}
+
 // They become a program's arguments.
 void requireKnownSteps(const std::vector<std::string>& passes) {
   for (const std::string& step : passes) {
@@ -144,6 +155,7 @@ nlohmann::json recordOf(const Finding& finding) {
 nlohmann::json recordOf(const Case& source) { return source; }
 
 Case caseFrom(const nlohmann::json& record) {
+  requireWholeNumbers(record);
   auto source = record.get<Case>();
   for (const Recipe& member : source.members()) {
     if (member.functions.empty()) throw InputError("it has no graph");
@@ -161,6 +173,7 @@ Finding findingFrom(const nlohmann::json& record, std::string_view module) {
     throw InputError("it is in format {}, and this cfgsmith reads formats up to {}", dumped(format),
                      Finding::kFormat);
   }
+  requireWholeNumbers(record);
   auto finding = record.get<Finding>();
   finding.source = caseFrom(record["source"]);
   finding.job.test.module = moduleFromBytes(module);

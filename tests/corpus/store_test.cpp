@@ -154,6 +154,10 @@ TEST_CASE("Mangled findings are refused or read, never fatal", "[corpus][fuzz]")
     refused += errorFrom([&] { Finding::load(folder / "one"); }).empty() ? 0 : 1;
   }
   CHECK(refused > 50);
+  nlohmann::json inexact = nlohmann::json::parse(record);
+  inexact["longestPath"] = 2.5;
+  writeFile(folder / "one/finding.json", inexact.dump());
+  CHECK(contains(errorFrom([&] { Finding::load(folder / "one"); }), "2.5 is not written as"));
 }
 
 }  // namespace cfgsmith::test
