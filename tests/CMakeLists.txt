@@ -55,6 +55,8 @@ add_test(NAME runner COMMAND cfgsmith-tests [runner]${CFGSMITH_TEST_FILTER})
 foreach(crasher cfgsmith-crasher cfgsmith-crasher-padded)
   add_executable(${crasher} harness/crasher.cpp)
   target_compile_options(${crasher} PRIVATE -O0 -g -fPIE -fno-sanitize=all)
+  # libdw finds source lines through this section, which Clang leaves out by default.
+  target_compile_options(${crasher} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-gdwarf-aranges>)
   target_link_options(${crasher} PRIVATE -pie -fno-sanitize=all)
   add_dependencies(cfgsmith-tests ${crasher})
 endforeach()

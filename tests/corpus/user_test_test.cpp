@@ -177,7 +177,7 @@ TEST_CASE("User tests: what cannot be translated is a bare module, with the reas
 TEST_CASE("User tests: a generated test's script reads back as that test", "[corpus]") {
   Random random(72);
   Features seen;
-  for (int round = 0; round < 150; ++round) {
+  for (int round = 0; round < 150 || (seen != kShownByModules && round < 1500); ++round) {
     Test test = makeTest(makeProgram(anyRecipe(random)));
     if (malformation(test.module)) continue;
     test.isFreeForm = round % 3 == 0;
