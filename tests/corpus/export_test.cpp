@@ -201,8 +201,10 @@ TEST_CASE("Exported tests pass under Amber", "[corpus][CFGSMITH_AMBER]") {
   REQUIRE(amber);
   const ScratchFolder folder;
   // Amber by itself cannot enable variable pointers, and lavapipe 22 does not name the extension.
+  // It gets early joins wrong.
   const std::string runnable =
-      "$(grep -L -e VariablePointerF -e VK_KHR_shader_non_semantic o/*.amber | head -12)";
+      "$(grep -L -e VariablePointerF -e VK_KHR_shader_non_semantic -e early-join o/*.amber | head "
+      "-12)";
   const CommandResult result =
       shell(folder, kPool + "20 | cfgsmith corpus export - --out o && VK_ICD_FILENAMES=" +
                         lavapipeTarget().substr(sizeof "vulkan") + " " + *amber + " -d -v 1.1 " +
