@@ -185,16 +185,17 @@ class TestChooser {
 
   Case testOf(const CallGraph& shader, Lineage lineage) {
     const Features features = featuresFor(shader, lineage);
-    const SpirvVersion version{random_.oneIn(2) ? 0 : random_.below(kNewestSpirv.minor + 1)};
+    const Capabilities& can = steering_.target.capabilities;
+    const SpirvVersion version =
+        std::min(can.newestSpirv,
+                 SpirvVersion{random_.oneIn(2) ? 0 : random_.below(kNewestSpirv.minor + 1)});
     const std::uint64_t seed = random_.next();
     std::vector<std::string> passes = drawPasses(features, random_);
     if (!staysSingle(features)) {
-      const Capabilities& can = steering_.target.capabilities;
       // The newest version forbids some graphs, so not every test could join its pack.
-      const SpirvVersion shared =
-          packLeader_ != nullptr
-              ? packLeader_->recipe.version
-              : std::min({version, can.newestSpirv, SpirvVersion{kNewestSpirv.minor - 1}});
+      const SpirvVersion shared = packLeader_ != nullptr
+                                      ? packLeader_->recipe.version
+                                      : std::min(version, SpirvVersion{kNewestSpirv.minor - 1});
       Features kept = features.without(leftOutOfPacks() | can.lacks);
       // It is a call already, and each further one is inlined at the cost of a whole test.
       if (!options_.features && shader.calls.empty() && !random_.oneIn(3))

@@ -64,6 +64,17 @@ const std::string kLoopWithBreak = "e:h h:b/Lm,c b:x,j/Sj x:m j:c c:h m:";
 
 }  // namespace
 
+TEST_CASE("A target gets no test of a later version than it reads", "[harness]") {
+  const SchedulerOptions options{.seed = 3};
+  const auto graphs = supplyFor(options, 1);
+  Steering steering;
+  steering.target.capabilities.newestSpirv = {3};
+  std::set<std::uint32_t> minors;
+  for (std::uint64_t position = 0; position < 100; ++position)
+    minors.insert(scheduleTest(options, *graphs, steering, position).testCase.recipe.version.minor);
+  CHECK(minors == std::set<std::uint32_t>{0, 1, 2, 3});
+}
+
 TEST_CASE("A quarter of tests have a front end's graph, as it is", "[harness][supply]") {
   WatchedSupply graphs;
   int asCompiled = 0;
