@@ -23,6 +23,7 @@ constexpr auto kEffects = std::to_array<Effect>({
     {Feature::Aliasing, 50, drawBufferAccess},
     {Feature::Images, 35, drawImageAccess},
     {Feature::RegularLoops, 85, drawElementUpdates},
+    {Feature::Copies, 35, drawCopy},
     {Feature::SubgroupOperations, 40, drawSubgroupOperation},
     {Feature::Ballots, 75, drawBallot},
     {Feature::Derivatives, 75, drawDerivative},

@@ -48,6 +48,14 @@ bool Composer::tries(Feature feature, std::uint32_t odds) {
   return true;
 }
 
+std::optional<Random> Composer::triesAside(Feature feature, std::uint32_t odds) {
+  if (!has(feature)) return std::nullopt;
+  Random aside(Random(random).next(), static_cast<std::uint64_t>(feature));
+  if (!aside.oneIn(odds)) return std::nullopt;
+  use(feature);
+  return aside;
+}
+
 ValueId Composer::add(const Operation& operation) {
   const auto value = static_cast<ValueId>(program.operations.size());
   program.operations.push_back(operation);

@@ -47,6 +47,8 @@ class Composer {
   void use(Feature feature);
   // Whether the current statement is to use a feature.
   bool tries(Feature feature, std::uint32_t odds);
+  // The same, with a stream of its own for the feature, which leaves the statement's as it was.
+  std::optional<Random> triesAside(Feature feature, std::uint32_t odds);
 
   ValueId add(const Operation& operation);
   ValueId declare(const Operation& operation);

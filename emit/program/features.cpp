@@ -70,6 +70,7 @@ Features Features::consistent() const {
       {RegularLoops, ComputedConditions},
       {RegularLoops, CountedLoops},
       {Induction, CountedLoops},
+      {IrregularCounters, CountedLoops},
       {SpecOperations, SpecConstants},
       {OutParameters, Calls},
       {Rotation, Values},

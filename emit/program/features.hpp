@@ -45,7 +45,7 @@ enum class Feature : std::uint8_t {
   SpecOperations,
   DebugLines,
   LoopGuards,
-  // Those from here to RegularLoops are the data flow, and each needs this one.
+  // Those from here to Copies are the data flow, and each needs this one.
   SparseVariables,
   MinimalPhis,
   ManyVariables,
@@ -71,6 +71,10 @@ enum class Feature : std::uint8_t {
   Aliasing,
   Images,
   RegularLoops,
+  IrregularCounters,
+  MixedSigns,
+  RareOperations,
+  Copies,
   // It is never drawn: a campaign gives it to the tests that it packs.
   HashedPath,
 };
@@ -143,6 +147,10 @@ inline constexpr auto kFeatures = std::to_array<FeatureInfo>({
     {"aliasing", 10, true},
     {"images", 4, false},
     {"regular-loops", 8, false},
+    {"irregular-counters", 15, false},
+    {"mixed-signs", 12, true},
+    {"rare-operations", 10, true},
+    {"copies", 12, true},
     {"hashed-path", 0, false},
 });
 

@@ -41,6 +41,7 @@ inline constexpr ValueType kPointer{Scalar::Uint, Form::Pointer};
 constexpr unsigned widthOf(Scalar scalar) {
   return scalar == Scalar::Long ? 64 : scalar == Scalar::Short ? 16 : 32;
 }
+constexpr bool isWord(ValueType type) { return type == kUint || type == kInt; }
 constexpr bool isSigned(Scalar scalar) { return scalar == Scalar::Int || scalar == Scalar::Short; }
 constexpr std::uint64_t truncated(std::uint64_t bits, Scalar scalar) {
   return bits & ~std::uint64_t{0} >> (64 - widthOf(scalar));

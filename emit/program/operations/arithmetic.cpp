@@ -29,6 +29,41 @@ Bits floatLane(std::uint32_t opcode, float a, float b, float c) {
   }
 }
 
+Bits highestBitOf(Bits bits) { return static_cast<Bits>(std::bit_width(bits)) - 1; }
+
+// Those of `rare-operations`, which are all on 32 bits.
+Bits rareLane(std::uint32_t opcode, Bits a, Bits b, Bits c) {
+  const std::int64_t signedA = signExtended(a, Scalar::Int);
+  const std::int64_t signedB = signExtended(b, Scalar::Int);
+  switch (opcode) {
+    case spv::OpSNegate: return 0 - a;
+    case spv::OpNot: return ~a;
+    case spv::OpSRem:
+    case spv::OpSMod: return a % b;
+    case spv::OpBitCount: return static_cast<Bits>(std::popcount(a));
+    case spv::OpBitReverse: {
+      Bits reversed = 0;
+      for (int bit = 0; bit < 32; ++bit) reversed |= (a >> bit & 1) << (31 - bit);
+      return reversed;
+    }
+    case spv::OpBitFieldUExtract: return a << (64 - b - c) >> (64 - c);
+    case spv::OpBitFieldSExtract:
+      return static_cast<Bits>(static_cast<std::int64_t>(a << (64 - b - c)) >> (64 - c));
+    case glsl(GLSLstd450SAbs): return static_cast<Bits>(std::abs(signedA));
+    case glsl(GLSLstd450SSign): return static_cast<Bits>(std::clamp<std::int64_t>(signedA, -1, 1));
+    case glsl(GLSLstd450UMax): return std::max(a, b);
+    case glsl(GLSLstd450UClamp): return std::clamp(a, b, c);
+    case glsl(GLSLstd450SClamp):
+      return static_cast<Bits>(std::clamp(signedA, signedB, signExtended(c, Scalar::Int)));
+    case glsl(GLSLstd450FindILsb):
+      return a == 0 ? ~Bits{0} : static_cast<Bits>(std::countr_zero(a));
+    case glsl(GLSLstd450FindUMsb): return highestBitOf(a);
+    case glsl(GLSLstd450FindSMsb):
+      return highestBitOf(static_cast<Bits>(std::max(signedA, ~signedA)));
+    default: throw std::logic_error("an operation on integers has no meaning");
+  }
+}
+
 [[gnu::always_inline]] inline Bits laneOf(std::uint32_t opcode, Scalar operands, Bits a, Bits b,
                                           Bits c) {
   if (operands == Scalar::Float) return floatLane(opcode, floatFrom(a), floatFrom(b), floatFrom(c));
@@ -57,6 +92,7 @@ Bits floatLane(std::uint32_t opcode, float a, float b, float c) {
     case spv::OpLogicalNot: return a ^ 1;
     case glsl(GLSLstd450UMin): return std::min(a, b);
     case glsl(GLSLstd450SMax): return static_cast<Bits>(std::max(signedA, signedB));
+    case glsl(GLSLstd450SMin): return static_cast<Bits>(std::min(signedA, signedB));
     case spv::OpLogicalEqual:
     case spv::OpIEqual: return Bits{a == b};
     case spv::OpINotEqual: return Bits{a != b};
@@ -68,7 +104,7 @@ Bits floatLane(std::uint32_t opcode, float a, float b, float c) {
     case spv::OpSLessThanEqual: return Bits{signedA <= signedB};
     case spv::OpSGreaterThan: return Bits{signedA > signedB};
     case spv::OpSGreaterThanEqual: return Bits{signedA >= signedB};
-    default: throw std::logic_error("an operation on integers has no meaning");
+    default: return rareLane(opcode, a, b, c);
   }
 }
 
@@ -118,7 +154,7 @@ constexpr OperationKind kOnWords{[](const Operation& operation, Evaluator& evalu
 // Most of what a test computes is one of a few operations on words.
 const OperationKind& kindFor(std::uint32_t opcode, ValueType operands) {
   if (opcode == spv::OpSelect) return kSelection;
-  if (operands != kUint && operands != kInt) return kArithmetic;
+  if (!isWord(operands)) return kArithmetic;
   switch (opcode) {
     case spv::OpBitcast: return kOnWords<spv::OpBitcast>;
     case spv::OpIAdd: return kOnWords<spv::OpIAdd>;
@@ -170,13 +206,18 @@ ValueId compute(Composer& composer, std::uint32_t opcode, ValueType type, Argume
                        static_cast<std::uint64_t>(operands.scalar)});
 }
 
+std::uint64_t folded(std::uint32_t opcode, Scalar operands, std::uint64_t left,
+                     std::uint64_t right) {
+  return truncated(laneOf(opcode, operands, left, right, 0), operands);
+}
+
 ValueId computeOnce(Composer& composer, spv::Op op, ValueType type, Arguments inputs) {
   composer.use(Feature::SpecOperations);
   return composer.add(
       {&kSpecOperation, type, inputs, op, static_cast<std::uint64_t>(Scalar::Uint)});
 }
 
-ValueId compare(Composer& composer, Order order, Arguments inputs) {
+spv::Op comparisonFor(Order order, Scalar operands) {
   using enum spv::Op;
   // Unsigned, signed and float.
   constexpr std::array<std::array<spv::Op, 3>, 6> kComparisons{
@@ -186,9 +227,13 @@ ValueId compare(Composer& composer, Order order, Arguments inputs) {
        {OpUGreaterThanEqual, OpSGreaterThanEqual, OpFOrdGreaterThanEqual},
        {OpIEqual, OpIEqual, OpFOrdEqual},
        {OpINotEqual, OpINotEqual, OpFUnordNotEqual}}};
-  const Scalar scalar = composer.typeOf(inputs[0]).scalar;
-  const std::size_t column = scalar == Scalar::Float ? 2 : isSigned(scalar) ? 1 : 0;
-  return compute(composer, kComparisons[static_cast<std::size_t>(order)][column], kBool, inputs);
+  const std::size_t column = operands == Scalar::Float ? 2 : isSigned(operands) ? 1 : 0;
+  return kComparisons[static_cast<std::size_t>(order)][column];
+}
+
+ValueId compare(Composer& composer, Order order, Arguments inputs) {
+  return computeWithAnySigns(composer, comparisonFor(order, composer.typeOf(inputs[0]).scalar),
+                             kBool, inputs);
 }
 
 ValueId converted(Composer& composer, ValueId value, ValueType type) {

@@ -83,6 +83,21 @@ void drawAssignment(Composer& composer, const PoolVariable& target) {
                           : drawScalarAssignment(composer, target, type));
 }
 
+void drawCopy(Composer& composer) {
+  const PoolVariable* const target = composer.pick([&](const PoolVariable& entry) {
+    const TestVariable& variable = composer.variable(entry);
+    return entry.activity > 0 && variable.type != kPointer && !variable.relaxed;
+  });
+  if (target == nullptr) return;
+  const PoolVariable* const source = composer.pick([&](const PoolVariable& entry) {
+    return entry.id != target->id &&
+           composer.variable(entry).type == composer.variable(*target).type;
+  });
+  if (source == nullptr) return;
+  composer.use(Feature::Copies);
+  copy(composer, target->id, source->id);
+}
+
 void drawObservation(Composer& composer) {
   const PoolVariable* const entry = composer.pick(
       [&](const PoolVariable& candidate) { return composer.variable(candidate).type != kPointer; });
@@ -106,7 +121,7 @@ void drawGuardedAccess(Composer& composer) {
 void keep(Composer& composer, ValueId word) {
   const PoolVariable* const entry = composer.pick([&](const PoolVariable& candidate) {
     const ValueType type = composer.variable(candidate).type;
-    return isPlainScalar(composer, candidate) && (type == kUint || type == kInt);
+    return isPlainScalar(composer, candidate) && isWord(type);
   });
   if (entry == nullptr || (composer.random.oneIn(2) && !composer.plan().silent))
     return show(composer, word);

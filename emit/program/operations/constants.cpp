@@ -68,6 +68,8 @@ ValueId numeral(Composer& composer, ValueType type, std::int64_t value) {
                                                : static_cast<std::uint64_t>(value));
 }
 
+bool isLiteral(const Operation& operation) { return operation.kind == &kConstant; }
+
 ValueId undefined(Composer& composer, ValueType type) { return composer.add({&kUndefined, type}); }
 
 ValueId specConstant(Composer& composer, std::uint32_t value, std::uint32_t byDefault) {

@@ -39,8 +39,13 @@ void Counters::addLoop(BlockId test) {
   composer_.random = composer_.streamFor(loop.key);
   Home home = Home::MinimalPhis;
   composer_.use(Feature::CountedLoops);
-  const bool isRegular = composer_.has(Feature::RegularLoops);
-  if (isRegular) {
+  const bool mayRunLong = composer_.program.functions.size() == 1 && loops_.empty();
+  auto irregular = composer_.triesAside(Feature::IrregularCounters, 2);
+  const bool isRegular = composer_.has(Feature::RegularLoops) && !irregular;
+  if (irregular) {
+    if (!composer_.has(Feature::RegularLoops)) home = drawHome(composer_);
+    loop.induction = drawIrregularInduction(composer_, *irregular, test == loop.latch, mayRunLong);
+  } else if (isRegular) {
     composer_.use(Feature::RegularLoops);
     // Most of a function's loops count alike, as those that can be fused do.
     loop.induction = drawRegularInduction(composer_.streamFor(
@@ -49,10 +54,10 @@ void Counters::addLoop(BlockId test) {
   } else if (composer_.has(Feature::Induction)) {
     composer_.use(Feature::Induction);
     home = drawHome(composer_);
-    const bool mayRunLong = composer_.program.functions.size() == 1 && loops_.empty();
     loop.induction = drawInduction(composer_, test == loop.latch, mayRunLong);
   } else {
-    loop.induction = {.trips = composer_.random.below(5), .stepsFirst = true};
+    const std::uint32_t trips = composer_.random.below(5);
+    loop.induction = {.trips = trips, .limit = trips, .stepsFirst = true};
   }
   composer_.block = graph.entry;
   loop.counter =
@@ -82,9 +87,9 @@ ValueId Counters::valueOf(const Loop& loop, std::int64_t count) {
 void Counters::step(Loop& loop) {
   const Induction& form = loop.induction;
   const bool isFloat = form.type == kFloat;
-  const bool subtracts = form.step < 0 && loop.key % 2 == 0;
-  const spv::Op op =
-      subtracts ? (isFloat ? spv::OpFSub : spv::OpISub) : (isFloat ? spv::OpFAdd : spv::OpIAdd);
+  const bool subtracts = form.step < 0 && loop.key % 2 == 0 && !form.irregularStep;
+  const spv::Op op = form.irregularStep.value_or(subtracts ? (isFloat ? spv::OpFSub : spv::OpISub)
+                                                           : (isFloat ? spv::OpFAdd : spv::OpIAdd));
   const ValueId before = read(composer_, loop.counter);
   const ValueId after = compute(composer_, op, form.type,
                                 {before, valueOf(loop, subtracts ? -form.step : form.step)});
@@ -98,7 +103,7 @@ void Counters::startBlock() {
   for (Loop& loop : loops_) {
     if (!loop.sweepsIn.empty() && loop.sweepsIn[composer_.block]) {
       const Induction& form = loop.induction;
-      const auto [lowest, highest] = std::minmax({form.first, form.first + form.step * form.trips});
+      const auto [lowest, highest] = std::minmax({form.start, form.start + form.step * form.trips});
       composer_.sweeps.push_back({loop.counter, lowest, highest});
     }
     if (loop.induction.stepsFirst) {
@@ -116,7 +121,7 @@ void Counters::endBlock() {
     if (id == loop.latch) {
       if (!form.stepsFirst) step(loop);
     } else if (std::ranges::count(composer_.function().graph[id].succ, loop.header) > 0) {
-      write(composer_, loop.counter, valueOf(loop, form.first - (form.testsNext ? form.step : 0)));
+      write(composer_, loop.counter, valueOf(loop, form.start));
     }
   }
 }
@@ -124,14 +129,12 @@ void Counters::endBlock() {
 // Nothing in a loop changes its bound.
 ValueId Counters::boundOf(const Loop& loop) {
   const Induction& form = loop.induction;
-  const std::int64_t last =
-      form.first + form.step * form.trips + (form.step > 0 ? -form.slack : form.slack);
-  if (form.bound == Induction::Bound::Constant) return valueOf(loop, last);
+  if (form.bound == Induction::Bound::Constant) return valueOf(loop, form.limit);
   if (form.bound == Induction::Bound::Specialised) {
-    const auto bits = static_cast<std::uint32_t>(last);
+    const auto bits = static_cast<std::uint32_t>(form.limit);
     if (composer_.has(Feature::SpecOperations)) return specExpression(composer_, form.type, bits);
     return converted(composer_,
-                     specConstant(composer_, bits, static_cast<std::uint32_t>(form.first)),
+                     specConstant(composer_, bits, static_cast<std::uint32_t>(form.firstTested())),
                      form.type);
   }
   const auto outer = std::ranges::find_if(loops_.rbegin(), loops_.rend(), [&](const Loop& other) {
@@ -148,16 +151,24 @@ ValueId Counters::boundOf(const Loop& loop) {
                       masked(composer_, converted(composer_, source, kUint), kVariableTrips - 1),
                       kFloat);
   } else {
-    bound = compute(composer_, spv::OpBitwiseAnd, form.type,
-                    {converted(composer_, source, form.type),
-                     numeral(composer_, form.type, kVariableTrips - 1)});
+    // From a minimum, a compiler can tell the most trips that there may be.
+    const bool isCapped = loop.key % 3 == 0;
+    const auto combined = [&](std::uint32_t opcode, ValueId value, std::uint32_t with) {
+      return compute(composer_, opcode, form.type, {value, numeral(composer_, form.type, with)});
+    };
+    bound = combined(spv::OpBitwiseAnd, converted(composer_, source, form.type),
+                     (isCapped ? 2 : 1) * kVariableTrips - 1);
+    if (isCapped) {
+      bound = combined(glsl(isSigned(form.type.scalar) ? GLSLstd450SMin : GLSLstd450UMin), bound,
+                       kVariableTrips - 1);
+    }
   }
   if (form.step != 1 || isFloat)
     bound = compute(composer_, isFloat ? spv::OpFMul : spv::OpIMul, form.type,
                     {bound, valueOf(loop, form.step)});
-  if (form.first != 0)
+  if (form.firstTested() != 0)
     bound = compute(composer_, isFloat ? spv::OpFAdd : spv::OpIAdd, form.type,
-                    {bound, valueOf(loop, form.first)});
+                    {bound, valueOf(loop, form.firstTested())});
   return bound;
 }
 
@@ -168,14 +179,17 @@ ValueId Counters::condition() {
   const bool isStepped = form.stepsFirst || loop.test == loop.latch;
   Arguments sides{isStepped ? loop.tested : read(composer_, loop.counter), boundOf(loop)};
   Order order = composer_.plan().fixedSlot == 0 ? negated(form.stays) : form.stays;
-  if (form.stepsFirst || composer_.has(Feature::RegularLoops))
-    return compare(composer_, order, sides);
+  // A cast would hide the counter from a compiler.
+  const auto tested = [&](Order asked) {
+    return compute(composer_, form.comparison(asked), kBool, sides);
+  };
+  if (form.stepsFirst || composer_.has(Feature::RegularLoops)) return tested(order);
   if (composer_.random.oneIn(4)) {
     std::swap(sides[0], sides[1]);
     order = mirrored(order);
   }
-  if (!composer_.random.oneIn(6)) return compare(composer_, order, sides);
-  return compute(composer_, spv::OpLogicalNot, kBool, {compare(composer_, negated(order), sides)});
+  if (!composer_.random.oneIn(6)) return tested(order);
+  return compute(composer_, spv::OpLogicalNot, kBool, {tested(negated(order))});
 }
 
 }  // namespace cfgsmith::operations

@@ -36,19 +36,21 @@ ValueId floatCombination(Composer& composer, ValueType type, ValueId left, Value
 ValueId integerCombination(Composer& composer, ValueType type, ValueId left, ValueId right) {
   using enum spv::Op;
   const bool hasSign = isSigned(type.scalar);
+  if (auto random = isWord(type) ? composer.triesAside(Feature::RareOperations, 2) : std::nullopt)
+    return drawRareCombination(composer, *random, {left, right});
   if (composer.random.oneIn(6)) {
     // These are defined only for some right operands.
     const spv::Op op = composer.random.pick(
         hasSign ? std::array{OpShiftLeftLogical, OpShiftRightArithmetic, OpSDiv, OpIMul}
                 : std::array{OpShiftLeftLogical, OpShiftRightLogical, OpUDiv, OpUMod});
-    return compute(composer, op, type,
-                   {left, constant(composer, type, composer.random.between(2, 7))});
+    return computeWithAnySigns(composer, op, type,
+                               {left, constant(composer, type, composer.random.between(2, 7))});
   }
   // Mostly those that lose nothing of either operand.
   const std::uint32_t opcode = composer.random.pick(std::to_array<std::uint32_t>(
       {OpIAdd, OpIAdd, OpIAdd, OpIAdd, OpISub, OpISub, OpBitwiseXor, OpBitwiseXor, OpBitwiseXor,
        OpIMul, OpBitwiseAnd, OpBitwiseOr, glsl(hasSign ? GLSLstd450SMax : GLSLstd450UMin)}));
-  return compute(composer, opcode, type, {left, right});
+  return computeWithAnySigns(composer, opcode, type, {left, right});
 }
 
 // From a variable, in its own type.
@@ -94,7 +96,7 @@ ValueId drawLiteral(Composer& composer, ValueType type) {
   const std::uint64_t small = random.below(10);
   const std::uint64_t bits =
       random.oneIn(5) ? random.pick(std::array{~small, half - small, random.next()}) : small;
-  if ((type == kUint || type == kInt) && composer.tries(Feature::SpecOperations, 3))
+  if (isWord(type) && composer.tries(Feature::SpecOperations, 3))
     return specExpression(composer, type, static_cast<std::uint32_t>(bits));
   return constant(composer, type, bits);
 }

@@ -12,6 +12,30 @@ std::pair<std::int64_t, std::int64_t> rangeOf(Scalar scalar) {
                           : std::pair(std::int64_t{0}, values - 1);
 }
 
+// Where the orders of signed and unsigned integers meet, and a few steps from there.
+std::int64_t drawEnd(Random& random, Scalar scalar) {
+  const std::uint64_t centre = random.oneIn(8) ? std::uint64_t{1} << (widthOf(scalar) - 1) : 0;
+  const std::uint64_t distance = random.oneIn(4) ? 1U << random.below(7) : random.below(9);
+  return signExtended(random.oneIn(4) ? centre - distance : centre + distance, scalar);
+}
+
+// Or more than `most`.
+std::uint32_t tripsOf(const Induction& form, spv::Op stepping, std::uint32_t most) {
+  const Scalar scalar = form.type.scalar;
+  const auto bits = [&](std::int64_t value) {
+    return truncated(static_cast<std::uint64_t>(value), scalar);
+  };
+  const auto next = [&](std::uint64_t value) {
+    return folded(stepping, scalar, value, bits(form.step));
+  };
+  std::uint64_t value = form.testsNext ? next(bits(form.start)) : bits(form.start);
+  std::uint32_t trips = 0;
+  for (; trips <= most && folded(form.comparison(form.stays), scalar, value, bits(form.limit)) != 0;
+       ++trips)
+    value = next(value);
+  return trips;
+}
+
 }  // namespace
 
 Induction drawInduction(Composer& composer, bool testsAtLatch, bool mayRunLong) {
@@ -28,8 +52,8 @@ Induction drawInduction(Composer& composer, bool testsAtLatch, bool mayRunLong) 
   form.trips = random.oneIn(8) && mayRunLong ? random.between(5, 40) : random.between(1, 4);
   if (random.oneIn(16)) form.trips = 0;
   if (form.bound != Bound::Constant) form.trips = kVariableTrips - 1;
-  const bool is32Bit = form.type == kUint || form.type == kInt;
-  if (form.bound == Bound::Constant && is32Bit && composer.tries(Feature::SpecConstants, 3))
+  if (form.bound == Bound::Constant && isWord(form.type) &&
+      composer.tries(Feature::SpecConstants, 3))
     form.bound = Bound::Specialised;
 
   const auto [lowest, highest] = rangeOf(form.type.scalar);
@@ -41,20 +65,23 @@ Induction drawInduction(Composer& composer, bool testsAtLatch, bool mayRunLong) 
       0, 0, 0, margin, std::max(lowest, -span / 2 - 1), lowest + margin, highest - span - margin});
   const bool rises = !random.oneIn(3);
   form.step = rises ? size : -size;
-  form.first = rises ? bottom : bottom + span;
+  std::int64_t first = rises ? bottom : bottom + span;
+  std::int64_t slack = 0;  // How far short of the last value the bound is.
   form.testsNext = testsAtLatch && !random.oneIn(3);
 
   form.stays = rises ? Order::Less : Order::Greater;
   const std::uint32_t way = random.below(5);
   if (way == 0) {
     form.stays = Order::Unequal;
-    if (form.type != kFloat && random.oneIn(4)) form.first = rises ? highest - 1 : lowest + 1;
+    if (form.type != kFloat && random.oneIn(4)) first = rises ? highest - 1 : lowest + 1;
   } else if (form.trips > 0 &&
              (form.bound == Bound::Constant || form.bound == Bound::Specialised)) {
     const bool includesBound = way == 1;
     if (includesBound) form.stays = rises ? Order::LessOrEqual : Order::GreaterOrEqual;
-    form.slack = random.below(static_cast<std::size_t>(size)) + (includesBound ? 1 : 0);
+    slack = random.below(static_cast<std::size_t>(size)) + (includesBound ? 1 : 0);
   }
+  form.start = first - (form.testsNext ? form.step : 0);
+  form.limit = first + form.step * form.trips + (rises ? -slack : slack);
   return form;
 }
 
@@ -65,12 +92,40 @@ Induction drawRegularInduction(Random random) {
   const std::int64_t bottom = random.oneIn(4) ? random.below(4) : 0;
   const bool rises = !random.oneIn(4);
   form.step = rises ? size : -size;
-  form.first = rises ? bottom : bottom + size * form.trips;
+  form.start = rises ? bottom : bottom + size * form.trips;
+  form.limit = form.start + form.step * form.trips;
   form.stays = rises ? Order::Less : Order::Greater;
   if (random.oneIn(4)) {
     form.stays = rises ? Order::LessOrEqual : Order::GreaterOrEqual;
-    form.slack = 1;
+    form.limit += rises ? -1 : 1;
   }
+  return form;
+}
+
+Induction drawIrregularInduction(Composer& composer, Random& random, bool testsAtLatch,
+                                 bool mayRunLong) {
+  using enum spv::Op;
+  Induction form{random.oneIn(2) ? kUint : kInt};
+  if (composer.tries(Feature::Int16, 2)) form.type = kShort;
+  if (composer.tries(Feature::Int64, 2)) form.type = kLong;
+  form.comparesWithOtherSign = composer.tries(Feature::MixedSigns, 2);
+  form.testsNext = testsAtLatch && !random.oneIn(3);
+  const bool hasSign = isSigned(form.type.scalar);
+  const spv::Op stepping =
+      random.pick(std::array{OpIAdd, OpIAdd, OpIAdd, OpISub, OpIMul, OpShiftLeftLogical,
+                             hasSign ? OpShiftRightArithmetic : OpShiftRightLogical});
+  form.irregularStep = stepping;
+  const bool mayBeNegative = stepping == OpIAdd || stepping == OpISub || stepping == OpIMul;
+  const std::uint32_t most = mayRunLong && random.oneIn(4) ? 40 : 4;
+  // Left to chance, most such loops would end at once.
+  const std::uint32_t fewest = random.oneIn(5) ? 0 : 1;
+  do {
+    form.start = drawEnd(random, form.type.scalar);
+    form.limit = drawEnd(random, form.type.scalar);
+    form.step = std::int64_t{random.between(1, 3)} * (mayBeNegative && random.oneIn(3) ? -1 : 1);
+    form.stays = static_cast<Order>(random.below(6));
+    form.trips = tripsOf(form, stepping, most);
+  } while (form.trips < fewest || form.trips > most);
   return form;
 }
 

@@ -20,6 +20,8 @@ inline ValueId number(Composer& composer, std::uint32_t value) {
 }
 // As a float if the type holds floats.
 ValueId numeral(Composer& composer, ValueType type, std::int64_t value);
+// Whether `constant` made it.
+bool isLiteral(const Operation& operation);
 ValueId undefined(Composer& composer, ValueType type);
 // A 32-bit integer. Its default differs from its value, so that ignoring the specialisation shows.
 ValueId specConstant(Composer& composer, std::uint32_t value, std::uint32_t byDefault);
@@ -29,15 +31,26 @@ ValueId specExpression(Composer& composer, ValueType type, std::uint32_t value);
 // arithmetic.cpp. An opcode is a core one, or `glsl(...)`.
 constexpr std::uint32_t glsl(GLSLstd450 instruction) { return 0x10000U + instruction; }
 ValueId compute(Composer& composer, std::uint32_t opcode, ValueType type, Arguments inputs);
+// What that gives for two scalars.
+std::uint64_t folded(std::uint32_t opcode, Scalar operands, std::uint64_t left,
+                     std::uint64_t right);
 // As an OpSpecConstantOp, of constants.
 ValueId computeOnce(Composer& composer, spv::Op op, ValueType type, Arguments inputs);
 enum class Order : std::uint8_t { Less, LessOrEqual, Greater, GreaterOrEqual, Equal, Unequal };
+spv::Op comparisonFor(Order order, Scalar operands);
 ValueId compare(Composer& composer, Order order, Arguments inputs);
 inline ValueId masked(Composer& composer, ValueId word, std::uint32_t mask) {
   return compute(composer, spv::OpBitwiseAnd, kUint, {word, number(composer, mask)});
 }
 // From any scalar to any other. A conversion to uint keeps nearly all that tells values apart.
 ValueId converted(Composer& composer, ValueId value, ValueType type);
+
+// signs.cpp. As `compute`, but `mixed-signs` may give the operands and the result other types.
+ValueId computeWithAnySigns(Composer& composer, std::uint32_t opcode, ValueType type,
+                            Arguments inputs);
+
+// rare_operations.cpp. One of them on two 32-bit integers.
+ValueId drawRareCombination(Composer& composer, Random& random, Arguments inputs);
 
 // expressions.cpp. Every float is a multiple of 1/4 of at most this size, so all are exact.
 inline constexpr std::int64_t kLargestFloat = 4096;
@@ -61,6 +74,8 @@ ValueId drawAffineCondition(Composer& composer);
 VariableId addVariable(Composer& composer, TestVariable variable, ValueId initialiser = kNoValue);
 ValueId read(Composer& composer, VariableId variable);
 void write(Composer& composer, VariableId variable, ValueId value);
+// By OpCopyMemory, if both are in memory.
+void copy(Composer& composer, VariableId target, VariableId source);
 // The write that gives it its first value.
 void start(Composer& composer, VariableId variable, ValueId value);
 
@@ -77,6 +92,7 @@ inline constexpr std::string_view kIsSet = "is_set";
 
 // assignments.cpp
 void drawAssignment(Composer& composer, const PoolVariable& target);
+void drawCopy(Composer& composer);
 void drawObservation(Composer& composer);
 void drawGuardedAccess(Composer& composer);
 // Makes a word matter: it goes into a variable, or else into the trace.

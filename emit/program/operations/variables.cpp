@@ -4,7 +4,19 @@
 namespace cfgsmith::operations {
 namespace {
 
-// The subject of each is the variable.
+constexpr std::uint64_t kIsFirstValue = 1;
+constexpr std::uint64_t kCopiesAddress = 2;
+
+Id addressFor(FunctionWriter& writer, const Operation& access) {
+  const TestVariable& variable = writer.program.variables[access.subject];
+  const Id address = writer[variable.address];
+  if ((access.literal & kCopiesAddress) == 0) return address;
+  return writer.module.compute(
+      spv::OpCopyObject,
+      writer.module.pointerTo(storageOf(variable.home), writer.typeOf(variable.type)), {address});
+}
+
+// The subject of each is the variable, and the literal has those flags.
 constexpr OperationKind kDeclare{
     [](const Operation& operation, Evaluator& evaluator) {
       Evaluator::Slot& slot = evaluator.variables[operation.subject];
@@ -34,32 +46,57 @@ constexpr OperationKind kRead{
       const TestVariable& variable = writer.program.variables[operation.subject];
       return variable.isInPhis()
                  ? writer.current(operation.subject)
-                 : writer.compute(spv::OpLoad, operation.type, {writer[variable.address]});
+                 : writer.compute(spv::OpLoad, operation.type, {addressFor(writer, operation)});
     },
     Role::Reads};
 
-// The literal is 1 for the variable's first value.
+Datum evaluateWrite(const Operation& operation, Evaluator& evaluator) {
+  Evaluator::Slot& slot = evaluator.variables[operation.subject];
+  const TestVariable& variable = evaluator.program.variables[operation.subject];
+  slot.datum.assign(evaluator[operation.inputs[0]], variable.type);
+  slot.holdsStart = operation.literal == kIsFirstValue;
+  if (variable.home == Home::Cell)
+    evaluator.cells[evaluator[variable.address].word()] = evaluator[operation.inputs[0]].word();
+  return Datum{};
+}
+
 constexpr OperationKind kWrite{
-    [](const Operation& operation, Evaluator& evaluator) {
-      Evaluator::Slot& slot = evaluator.variables[operation.subject];
-      const TestVariable& variable = evaluator.program.variables[operation.subject];
-      slot.datum.assign(evaluator[operation.inputs[0]], variable.type);
-      slot.holdsStart = operation.literal != 0;
-      if (variable.home == Home::Cell)
-        evaluator.cells[evaluator[variable.address].word()] = evaluator[operation.inputs[0]].word();
-      return Datum{};
-    },
+    evaluateWrite,
     [](const Operation& operation, FunctionWriter& writer) -> Id {
       const TestVariable& variable = writer.program.variables[operation.subject];
       const Id value = writer[operation.inputs[0]];
       if (variable.isInPhis()) {
         writer.current(operation.subject) = value;
       } else {
-        writer.perform(spv::OpStore, {writer[variable.address], value});
+        writer.perform(spv::OpStore, {addressFor(writer, operation), value});
       }
       return 0;
     },
     Role::Writes};
+
+// Its input is the read of a variable in memory, just before it.
+constexpr OperationKind kCopyMemory{
+    evaluateWrite,
+    [](const Operation& operation, FunctionWriter& writer) {
+      return writer.perform(spv::OpCopyMemory,
+                            {addressFor(writer, operation),
+                             addressFor(writer, writer.program.operations[operation.inputs[0]])});
+    },
+    Role::Writes};
+
+constexpr OperationKind kCopyObject{[](const Operation& operation, Evaluator& evaluator) {
+                                      Datum value{};
+                                      value.assign(evaluator[operation.inputs[0]], operation.type);
+                                      return value;
+                                    },
+                                    [](const Operation& operation, FunctionWriter& writer) {
+                                      return writer.onInputs(spv::OpCopyObject, operation);
+                                    }};
+
+std::uint64_t drawAddressing(Composer& composer, const TestVariable& variable) {
+  const bool isPlain = variable.home == Home::Local || variable.home == Home::Private;
+  return isPlain && composer.triesAside(Feature::Copies, 6) ? kCopiesAddress : 0;
+}
 
 }  // namespace
 
@@ -74,17 +111,34 @@ VariableId addVariable(Composer& composer, TestVariable variable, ValueId initia
 
 ValueId read(Composer& composer, VariableId variable) {
   const TestVariable& source = composer.program.variables[variable];
-  Operation operation{&kRead, source.type, {}, variable};
+  Operation operation{&kRead, source.type, {}, variable, drawAddressing(composer, source)};
   if (source.relaxed && !source.isInPhis()) operation.decoration = spv::DecorationRelaxedPrecision;
-  return composer.add(operation);
+  const ValueId value = composer.add(operation);
+  const bool mayCopy = operation.literal == 0 && source.type != kPointer;
+  return mayCopy && composer.triesAside(Feature::Copies, 3)
+             ? composer.add({&kCopyObject, source.type, {value}})
+             : value;
 }
 
 void write(Composer& composer, VariableId variable, ValueId value) {
-  composer.add({&kWrite, {}, {value}, variable});
+  composer.add({&kWrite,
+                {},
+                {value},
+                variable,
+                drawAddressing(composer, composer.program.variables[variable])});
+}
+
+void copy(Composer& composer, VariableId target, VariableId source) {
+  const auto& variables = composer.program.variables;
+  const ValueType type = variables[source].type;
+  const ValueId value = composer.add({&kRead, type, {}, source});
+  if (variables[target].isInPhis() || variables[source].isInPhis())
+    return write(composer, target, composer.add({&kCopyObject, type, {value}}));
+  composer.add({&kCopyMemory, {}, {value}, target});
 }
 
 void start(Composer& composer, VariableId variable, ValueId value) {
-  composer.add({&kWrite, {}, {value}, variable, 1});
+  composer.add({&kWrite, {}, {value}, variable, kIsFirstValue});
 }
 
 }  // namespace cfgsmith::operations
