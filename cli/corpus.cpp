@@ -7,6 +7,7 @@
 #include "corpus/distil.hpp"
 #include "harness/oracle/witnesses.hpp"
 #include "support/files.hpp"
+#include "support/spelling.hpp"
 
 namespace cfgsmith::cli {
 namespace {
@@ -136,12 +137,13 @@ class Corpus : public Subcommand {
     if (written == 0) {
       say("Wrote no tests, so {} is unchanged.", folder_);
     } else {
-      say("Wrote {} tests{} to {}.", written, unlisted < written ? " and index.txt" : "", folder_);
+      say("Wrote {}{} to {}.", countOf(written, "test"), unlisted < written ? " and index.txt" : "",
+          folder_);
     }
     if (unlisted > 0) {
-      say("{} are not in index.txt, as the CTS would assemble them as SPIR-V 1.0. Their headers "
-          "say how to register them.",
-          unlisted);
+      say("index.txt leaves out {}, which the CTS would assemble as SPIR-V 1.0. The header of "
+          "each says how to register it.",
+          countOf(unlisted, "test"));
     }
     return status;
   }

@@ -6,6 +6,7 @@
 #include "cli/rule_options.hpp"
 #include "cli/subcommands.hpp"
 #include "generator/statistics.hpp"
+#include "support/spelling.hpp"
 
 namespace cfgsmith::cli {
 namespace {
@@ -63,10 +64,11 @@ class Stats : public Subcommand {
                       all.distinct.size(), all.valid,
                       rules_.bySpecification() ? "specification" : "model"));
     if (all.graphs == 0) return status;
-    print(fmt::format(
-        "{} to {} blocks, nested up to {} deep, in {} profiles (counts of loops, selections, "
-        "switches and returns)\n",
-        all.sizes.begin()->first, all.sizes.rbegin()->first, all.deepest, all.profiles.size()));
+    print(
+        fmt::format("{} to {} blocks, nested up to {} deep, in {} (counts of loops, selections, "
+                    "switches and returns)\n",
+                    all.sizes.begin()->first, all.sizes.rbegin()->first, all.deepest,
+                    countOf(all.profiles.size(), "profile")));
     printCounts("Graphs with each trait", "Lacking", traits, all.graphs);
     if (all.valid < all.graphs)
       printCounts("Graphs that break one rule alone", "Never broken alone", alone, all.graphs);

@@ -5,6 +5,7 @@
 #include "cli/test_options.hpp"
 #include "emit/program/evaluator.hpp"
 #include "emit/test.hpp"
+#include "support/spelling.hpp"
 
 namespace cfgsmith::cli {
 namespace {
@@ -25,7 +26,7 @@ class Trace : public Subcommand {
       const Program program = makeProgram(*recipe);
       const std::uint32_t count = program.invocations();
       print(fmt::format("{}: {}\n", printable(imported.origin),
-                        count == 0 ? "no path terminates" : fmt::format("{} invocations", count)));
+                        count == 0 ? "no path terminates" : countOf(count, "invocation")));
       if (recipe->functions[0] == imported.graph) sayNames(imported.blockNames());
       if (count > 0 && only_ >= count)
         throw InputError("--invocation: the test has only {}, counted from 0", count);
@@ -78,7 +79,7 @@ class Trace : public Subcommand {
 }  // namespace
 
 SubcommandEntry traceCommand() {
-  return {"trace", "Run a graph's test on the reference interpreter",
+  return {"trace", "Run a graph's test and print each invocation's path",
           "graph.json --invocation 3 --step", std::make_unique<Trace>()};
 }
 

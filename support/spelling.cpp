@@ -41,4 +41,8 @@ std::string suggestion(std::string_view misspelt, const std::vector<std::string_
   return nearest.empty() ? std::string() : fmt::format("; did you mean {}?", nearest);
 }
 
+std::string countOf(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 }  // namespace cfgsmith

@@ -18,4 +18,7 @@ std::vector<std::string_view> namesIn(const Table& table) {
   return names;
 }
 
+// Such as `1 group` or `2 groups`.
+std::string countOf(std::uint64_t count, std::string_view noun);
+
 }  // namespace cfgsmith

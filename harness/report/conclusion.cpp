@@ -6,6 +6,7 @@
 
 #include "harness/targets/routes.hpp"
 #include "support/hash.hpp"
+#include "support/spelling.hpp"
 #include "support/text.hpp"
 
 namespace cfgsmith {
@@ -137,10 +138,6 @@ std::string_view Conclusion::verdict() const {
 std::size_t unfixedGroups(const CampaignState& state) {
   return state.groups.size() - static_cast<std::size_t>(std::ranges::count(
                                    state.groups, Standing::Fixed, &Group::standing));
-}
-
-std::string countOf(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 }  // namespace cfgsmith

@@ -47,9 +47,6 @@ struct Conclusion {
 
 std::size_t unfixedGroups(const CampaignState& state);
 
-// Such as `1 group` or `2 groups`.
-std::string countOf(std::uint64_t count, std::string_view noun);
-
 // The first line of what went wrong.
 std::string headline(const Fault& fault);
 

@@ -16,6 +16,7 @@ namespace {
 
 constexpr const char* kTemplate =
 #include "page.mustache.inc"
+#include "support/spelling.hpp"
     ;
 
 Fields openingOf(const CampaignState& state, const Conclusion& conclusion) {

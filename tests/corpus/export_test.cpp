@@ -114,7 +114,8 @@ TEST_CASE("Export takes features, a version and a licence", "[corpus]") {
   CHECK(shell(folder, "grep -c '^# Features: phi[.]' o/*.amber").out == "1\n");
   const std::string index = readFile(folder / "o/index.txt");
   const CommandResult newer = shell(folder, command + "--spirv-version 1.4 && cat o/*-spv14.amber");
-  CHECK((contains(newer.out, "TARGET_ENV spv1.4") && contains(newer.err, "not in index.txt")));
+  CHECK((contains(newer.out, "TARGET_ENV spv1.4") &&
+         contains(newer.err, "index.txt leaves out 1 test,")));
   CHECK(readFile(folder / "o/index.txt") == index);
   const CommandResult refused = shell(folder, command + "--features ballots");
   CHECK((refused.status == 2 && contains(refused.err, "cannot run an Amber test with ballots")));
