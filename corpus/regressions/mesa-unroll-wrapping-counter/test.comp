@@ -1,0 +1,38 @@
+// From test.spv, by spirv-cross. It still fails in the same way once compiled with: glslangValidator -V --target-env vulkan1.0 --quiet test.comp -o glsl.spv
+#version 450
+layout(local_size_x = 1, local_size_y = 1, local_size_z = 1) in;
+
+layout(set = 0, binding = 1, std430) buffer _2_3
+{
+    uint _m0;
+} _3;
+
+void main()
+{
+    uint _17 = 0u;
+    uint _18 = 4294967293u;
+    uint _23;
+    for (;;)
+    {
+        _3._m0 = _17;
+        _17++;
+        _23 = _18;
+        if (16u > _23)
+        {
+            break;
+        }
+        else
+        {
+            _18 = _23 + 1u;
+            if (false)
+            {
+                break;
+            }
+            else
+            {
+                continue;
+            }
+        }
+    }
+}
+
