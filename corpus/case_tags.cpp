@@ -38,6 +38,8 @@ constexpr auto kSteps = std::to_array<std::string_view>({"-O",
                                                          "--eliminate-local-single-store",
                                                          "--vector-dce"});
 
+static_assert(kFeatures.size() <= 64, "sets of features are converted by way of one word");
+
 }  // namespace
 
 std::vector<Recipe> Case::members() const {

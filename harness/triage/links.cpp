@@ -27,10 +27,14 @@ bool isOpenToExperiment(const LiveFinding& live) {
 bool mayUnderlie(const LiveFinding& wide, const LiveFinding& narrow) {
   static const CaseTags kBareConstructs = CaseTags::named({"loop", "selection", "switch"});
   const CaseTags& needed = wide.finding.trigger.needed;
-  if (needed == narrow.finding.trigger.needed) return !needed.empty();
   // Most bugs need some construct, so sharing no more than that says nothing.
-  return !CaseTags(needed.traits()).within(kBareConstructs) &&
-         coreOf(wide).within(coreOf(narrow)) &&
+  const bool hasShape = !CaseTags(needed.traits()).within(kBareConstructs);
+  if (needed == narrow.finding.trigger.needed) {
+    // A feature brings many kinds of instruction, and a partial trigger does not say which it
+    // needs.
+    return !needed.empty() && (hasShape || wide.finding.trigger.isComplete());
+  }
+  return hasShape && coreOf(wide).within(coreOf(narrow)) &&
          CaseTags({}, needed.features()).within(narrow.finding.trigger.needed);
 }
 
