@@ -158,9 +158,10 @@ class TestChooser {
     if (!shader.calls.empty()) features.set(Feature::Calls);
     if (options_.features) {
       features = features.bits() & options_.features->bits();
-      // Otherwise a rare feature would stay rare, though it was asked for by name.
+      // Otherwise rare features would stay rare, and never meet, though they were asked for by
+      // name.
       const std::vector<std::string> names = options_.features->names();
-      if (!names.empty() && !random_.oneIn(4))
+      for (std::uint32_t left = names.empty() ? 0 : random_.below(4); left > 0; --left)
         features = features | Features::named({random_.pick(names)});
     }
     // Hardware only compiles a loop with no guard, but that is the kind that gets unrolled.

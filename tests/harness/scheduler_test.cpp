@@ -64,6 +64,18 @@ const std::string kLoopWithBreak = "e:h h:b/Lm,c b:x,j/Sj x:m j:c c:h m:";
 
 }  // namespace
 
+TEST_CASE("Rare features that are named together often meet in one test", "[harness]") {
+  const Features both{Feature::Int16, Feature::Atomics};
+  const SchedulerOptions options{.seed = 4, .features = both};
+  const auto graphs = supplyFor(options, 1);
+  int meetings = 0;
+  for (std::uint64_t position = 0; position < 200; ++position) {
+    const Features drawn = scheduleTest(options, *graphs, {}, position).testCase.recipe.features;
+    meetings += both.without(drawn) == Features() ? 1 : 0;
+  }
+  CHECK(meetings > 40);
+}
+
 TEST_CASE("A target gets no test of a later version than it reads", "[harness]") {
   const SchedulerOptions options{.seed = 3};
   const auto graphs = supplyFor(options, 1);
