@@ -98,12 +98,13 @@ TEST_CASE("Each regression fails and passes on the versions that it lists",
       const auto versions = nlohmann::json::parse(readFile(folder / "versions.json"));
       const bool fails = anyNames(versions["fails"], identity);
       const bool isListed = fails || anyNames(versions["passes"], identity);
+      const bool skips = anyNames(versions.value("skips", nlohmann::json::array()), identity);
       // Another release may have been fixed, but must still take the test.
       if (!isListed && finding.targetId().product != target.id().product) continue;
       INFO(folder.filename() << " on " << identity);
       const Replay replayed = replay(oracle, target, finding);
       if (isListed) CHECK((replayed.verdict.fault() != nullptr) == fails);
-      CHECK(replayed.verdict.ran());
+      CHECK(replayed.verdict.ran() != skips);
       ++replays;
     }
   }
