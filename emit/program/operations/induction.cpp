@@ -122,7 +122,8 @@ Induction drawIrregularInduction(Composer& composer, Random& random, bool testsA
   do {
     form.start = drawEnd(random, form.type.scalar);
     form.limit = drawEnd(random, form.type.scalar);
-    form.step = std::int64_t{random.between(1, 3)} * (mayBeNegative && random.oneIn(3) ? -1 : 1);
+    form.step = random.between(1, 3);
+    if (mayBeNegative && random.oneIn(3)) form.step = -form.step;
     form.stays = static_cast<Order>(random.below(6));
     form.trips = tripsOf(form, stepping, most);
   } while (form.trips < fewest || form.trips > most);

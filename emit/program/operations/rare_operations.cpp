@@ -29,12 +29,14 @@ ValueId drawRareCombination(Composer& composer, Random& random, Arguments inputs
       const spv::Op down = hasSign ? OpShiftRightArithmetic : OpShiftRightLogical;
       return apply(random.oneIn(2) ? OpShiftLeftLogical : down, {left, lowBits(right, 31)});
     }
-    case 2:
-      if (!hasSign) return apply(random.oneIn(2) ? OpUDiv : OpUMod, {left, divisor()});
-      if (random.oneIn(2))
-        return apply(OpSDiv, {left, literal(-2 - std::int64_t{random.below(7)})});
+    case 2: {
+      const bool divides = random.oneIn(2);
+      if (!hasSign) return apply(divides ? OpUDiv : OpUMod, {left, divisor()});
+      if (divides) return apply(OpSDiv, {left, literal(-2 - std::int64_t{random.below(7)})});
       // Vulkan leaves a remainder undefined if either operand is negative.
-      return apply(random.oneIn(2) ? OpSRem : OpSMod, {lowBits(left, 0x7fffffff), divisor()});
+      const spv::Op remainder = random.oneIn(2) ? OpSRem : OpSMod;
+      return apply(remainder, {lowBits(left, 0x7fffffff), divisor()});
+    }
     case 3: {
       const std::int64_t least = std::int64_t{random.below(9)} - (hasSign ? 8 : 0);
       return withRight(apply(glsl(hasSign ? GLSLstd450SClamp : GLSLstd450UClamp),
