@@ -170,8 +170,10 @@ const OperationKind& kindFor(std::uint32_t opcode, ValueType operands) {
 constexpr OperationKind kSpecOperation{
     evaluateLanes,
     [](const Operation& operation, FunctionWriter& writer) {
+      // As an argument, it would get its id before or after the operands, by compiler.
+      const Id type = writer.typeOf(operation.type);
       return writer.module.global(
-          spv::OpSpecConstantOp, writer.typeOf(operation.type),
+          spv::OpSpecConstantOp, type,
           {operation.subject, writer[operation.inputs[0]], writer[operation.inputs[1]]});
     },
     Role::Constant};
