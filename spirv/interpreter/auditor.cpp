@@ -16,6 +16,18 @@ std::vector<Doubt> differences(const std::vector<Cell>& one, const std::vector<C
 
 Space spaceOf(Cell pointer) { return static_cast<Space>(pointer >> 32); }
 
+// SPIR-V leaves the behaviour undefined then, even if nothing uses the result.
+bool mayDivideBadly(const Step& step, std::uint32_t op, std::span<const Cell> cells,
+                    std::span<const Doubt> doubts) {
+  const bool hasSign = op == spv::OpSDiv || op == spv::OpSRem || op == spv::OpSMod;
+  if (!hasSign && op != spv::OpUDiv && op != spv::OpUMod) return false;
+  const Slot dividend = step.operands[0];
+  const Slot divisor = step.operands[1];
+  if (doubts[divisor] != Doubt::None || cells[divisor] == 0) return true;
+  return hasSign && cells[divisor] == lowBits(step.width) &&
+         (doubts[dividend] != Doubt::None || cells[dividend] == Cell{1} << (step.width - 1));
+}
+
 }  // namespace
 
 Auditor::Auditor(const Executable& executable, const Executable& other, const Memory& memory,
@@ -159,6 +171,8 @@ void Auditor::before(const Step& step, const Invocation& invocation) {
         doubts[step.result + index] = doubts[a + index];
       break;
     case Action::Compute:
+      if (mayDivideBadly(step, origin.op, invocation.cells, doubts))
+        throw Misbehaviour{"a division is by zero, or overflows"};
       doubts[step.result] = doubtOfResult(step, origin, invocation.cells, doubts);
       break;
     case Action::Index: doubts[step.result] = std::max(doubts[a], doubts[step.operands[1]]); break;

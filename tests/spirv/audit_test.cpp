@@ -76,7 +76,12 @@ TEST_CASE("An audit follows undefined and rounded values to where they matter", 
           "%a = OpLabel  OpBranch %b  %b = OpLabel") == "it branches on an undefined value");
   CHECK(flawOf("%x = OpSelect %uint %true %u1 %undef  OpStore %local %undef  OpStore %own %x") ==
         "none");
-  CHECK(flawOf("%x = OpUDiv %uint %u5 %u0  OpStore %own %x") == stores);
+  const std::string divides = "a division is by zero, or overflows";
+  CHECK(flawOf("%x = OpUDiv %uint %u5 %u0") == divides);
+  CHECK(flawOf("%x = OpUMod %uint %u5 %undef") == divides);
+  CHECK(flawOf("%m = OpNot %uint %u0  %r = OpBitReverse %uint %u1  %x = OpSDiv %uint %r %m") ==
+        divides);
+  CHECK(flawOf("%m = OpNot %uint %u0  %x = OpSDiv %uint %u5 %m  OpStore %own %x") == "none");
   CHECK(flawOf("%f = OpFMul %float %f3 %tenth  %x = OpBitcast %uint %f  OpStore %own %x") ==
         rounds);
   CHECK(flawOf("%f = OpFMul %float %f3 %f3  %x = OpBitcast %uint %f  OpStore %own %x") == "none");
