@@ -198,6 +198,13 @@ class TestChooser {
                                       ? packLeader_->recipe.version
                                       : std::min(version, SpirvVersion{kNewestSpirv.minor - 1});
       Features kept = features.without(leftOutOfPacks() | can.lacks);
+      // One test with other widths would keep a whole pack from a route that lacks them.
+      if (packLeader_ != nullptr) {
+        const Features widths{Feature::Int16, Feature::Int64};
+        kept = kept.without(widths);
+        if (kept.has(Feature::SparseVariables))
+          kept = kept | Features(packLeader_->recipe.features.bits() & widths.bits());
+      }
       // It is a call already, and each further one is inlined at the cost of a whole test.
       if (!options_.features && shader.calls.empty() && !random_.oneIn(3))
         kept = kept.less(Feature::Calls);

@@ -76,6 +76,25 @@ TEST_CASE("Rare features that are named together often meet in one test", "[harn
   CHECK(meetings > 40);
 }
 
+TEST_CASE("A packed test has other widths of integer only if its pack's first has", "[harness]") {
+  const SchedulerOptions options{.seed = 5};
+  const auto graphs = supplyFor(options, 1);
+  Steering steering;
+  steering.getsPacks = true;
+  const auto narrowAfter = [&](const Features& features) {
+    const Case leader{Recipe::of(graphOf("e:"), features | Features{Feature::HashedPath}, {}, 0)};
+    int count = 0;
+    for (std::uint64_t position = 200; position < 500; ++position) {
+      const Features drawn =
+          scheduleTest(options, *graphs, steering, position, &leader).testCase.recipe.features;
+      count += drawn.has(Feature::HashedPath) && drawn.has(Feature::Int16) ? 1 : 0;
+    }
+    return count;
+  };
+  CHECK(narrowAfter({}) == 0);
+  CHECK(narrowAfter({Feature::Int16}) > 50);
+}
+
 TEST_CASE("A target gets no test of a later version than it reads", "[harness]") {
   const SchedulerOptions options{.seed = 3};
   const auto graphs = supplyFor(options, 1);
