@@ -96,7 +96,10 @@ TEST_CASE("A hang that needs a pack is not lost to a stop", "[packs]") {
 TEST_CASE("If a known bug strikes every hashed test, tests are traced", "[packs]") {
   const ScratchFolder folder;
   const std::string fuzz = withBugs("wrong-call") + kPacked + kMockTarget;
-  summary(folder, fuzz + "--count 10", 1);
+  summary(folder,
+          withBugs("wrong-call") + "cfgsmith fuzz --seed 1 --json --out o --pack 1 " + kMockTarget +
+              "--count 10 --features calls",
+          1);
   const nlohmann::json report =
       summary(folder, "mv o old; " + fuzz + "--count 200 --baseline old", 0);
   CHECK(report["findings"][0]["count"] < 12);
