@@ -75,6 +75,18 @@ void OraclePool::close() {
   hasWork_.notify_all();
 }
 
+bool OraclePool::isSearchOwedTime() const {
+  const auto [searching, reducing] = effort();
+  return 8 * searching <= searching + reducing;
+}
+
+std::multimap<OraclePool::Urgency, OraclePool::Work>::node_type OraclePool::takeNext() {
+  const auto search = waiting_.lower_bound(Urgency::Search);
+  const bool searchesFirst =
+      waiting_.begin()->first == Urgency::Triage && search != waiting_.end() && isSearchOwedTime();
+  return waiting_.extract(searchesFirst ? search : waiting_.begin());
+}
+
 void OraclePool::serve(Oracle& oracle) {
   std::unique_lock lock(mutex_);
   while (true) {
@@ -82,7 +94,7 @@ void OraclePool::serve(Oracle& oracle) {
     if (isClosing_) return;
     std::exception_ptr error;
     {
-      const auto next = waiting_.extract(waiting_.begin());
+      const auto next = takeNext();
       ++busy_;
       lock.unlock();
       try {

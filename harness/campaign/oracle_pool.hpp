@@ -23,8 +23,11 @@ class OraclePool : private Colleagues {
   // Only while there is no work.
   void stopAt(const Deadline& deadline);
 
-  // Work is begun by urgency, and then in order.
+  // Work is begun by urgency, and then in order, except that a search that is owed time goes
+  // before triage.
   void post(Urgency urgency, Work work);
+  // Whether it has had at most an eighth, so that triage could leave a target untested.
+  [[nodiscard]] bool isSearchOwedTime() const;
   // Whether a thread has nothing to do.
   [[nodiscard]] bool isStarving() const { return idleThreads() > 0; }
   // Returns after `longest`, or once there is news: a thread has run out of work, or some work has
@@ -46,6 +49,7 @@ class OraclePool : private Colleagues {
   void share(Oracle& own, std::size_t count,
              const std::function<void(Oracle&, std::size_t)>& work) override;
   [[nodiscard]] std::size_t idleThreads() const;
+  std::multimap<Urgency, Work>::node_type takeNext();
   void serve(Oracle& oracle);
   void close();
 

@@ -35,6 +35,7 @@ Pipeline::Pipeline(Store& store, const CampaignOptions& options, GraphSupply& gr
       keepBooks_(std::move(keepBooks)),
       triage_(store, options.targets),
       finisher_(store, options.targets),
+      first_(stream.done),
       next_(stream.done) {
   for (const TargetInfo& target : options.targets) packs_.emplace_back(target, options.largestPack);
   triage_.onNewGroup = [this](const Group& group) {
@@ -67,8 +68,11 @@ bool Pipeline::searchGoesOn() const {
 bool Pipeline::wantsRound() const {
   if (!searchGoesOn()) return false;
   if (steps_.empty()) return true;
-  const bool hasRoom = isOrdered() ? openRounds_ < kOpenRoundsInOrder
-                                   : oracles_.isStarving() && next_ - stream_.done < kMostOpenCases;
+  // With two, one is waiting whenever the other ends.
+  const bool isOwed = openRounds_ < 2 && oracles_.isSearchOwedTime();
+  const bool hasRoom =
+      isOrdered() ? openRounds_ < kOpenRoundsInOrder
+                  : (isOwed || oracles_.isStarving()) && next_ - stream_.done < kMostOpenCases;
   return hasRoom && triage_.backlog() <= kLongestBacklog;
 }
 
@@ -94,6 +98,8 @@ bool Pipeline::hasRoomToFinish() const {
 }
 
 void Pipeline::open() {
+  // Otherwise what an earlier run left to triage could take every job until the end.
+  if (!isOrdered() && next_ == first_ && wantsRound()) openRound();
   // What had to wait for the end of the search may now begin.
   if (!isOrdered() && !searchGoesOn()) mayHaveTasks_ |= std::exchange(wasSearching_, false);
   if (std::exchange(mayHaveTasks_, false)) openTasks();
