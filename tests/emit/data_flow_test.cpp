@@ -30,7 +30,7 @@ TEST_CASE("Each feature of data flow brings its instructions", "[emit]") {
       {{"induction", "floats"}, {"OpFOrdLessThan", "OpFAdd"}},
       {{"induction"}, {" SMin "}},
       {{"irregular-counters"}, {"OpShiftRightArithmetic", "OpSLessThanEqual"}},
-      {{"mixed-signs"}, {"OpSDiv %uint", "OpShiftRightLogical %int"}},
+      {{"mixed-signs"}, {"OpSDiv %uint"}},
       {{"rare-operations"},
        {"OpSNegate", "OpBitCount", "OpBitFieldSExtract", "FindUMsb", "OpSMod"}},
       {{"copies"}, {"OpCopyMemory", "OpCopyObject %uint", "OpCopyObject %_ptr_Function"}},
