@@ -8,6 +8,7 @@
 #include "harness/report/readme.hpp"
 #include "harness/report/report.hpp"
 #include "support/files.hpp"
+#include "support/spelling.hpp"
 #include "support/text.hpp"
 
 namespace cfgsmith {
@@ -16,7 +17,6 @@ namespace {
 
 constexpr const char* kTemplate =
 #include "page.mustache.inc"
-#include "support/spelling.hpp"
     ;
 
 Fields openingOf(const CampaignState& state, const Conclusion& conclusion) {
