@@ -11,6 +11,7 @@
 #include "harness/oracle/health_check.hpp"
 #include "harness/report/readme.hpp"
 #include "spirv/graphs.hpp"
+#include "support/spelling.hpp"
 
 namespace cfgsmith::cli {
 namespace {
@@ -18,8 +19,8 @@ namespace {
 std::string sizeInWords(const Words& module) {
   std::size_t blocks = 0;
   for (const FunctionGraph& function : graphsOf(module)) blocks += function.graph.size();
-  return fmt::format("{} instructions in {} block{}", instructionsOf(module).size(), blocks,
-                     blocks == 1 ? "" : "s");
+  return fmt::format("{} instructions in {}", instructionsOf(module).size(),
+                     countOf(blocks, "block"));
 }
 
 // The folder that --out names. It may be new, empty, or a finding that nobody has touched.

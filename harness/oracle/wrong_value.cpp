@@ -6,6 +6,7 @@
 
 #include "harness/oracle/output_verdict.hpp"
 #include "spirv/opcodes.hpp"
+#include "support/spelling.hpp"
 
 #include <spirv/unified1/spirv.hpp>
 
@@ -77,9 +78,8 @@ std::string writerOf(const Test& test, std::size_t word) {
 std::string describeWrongValue(const Test& test, const Words& actual) {
   const auto word =
       static_cast<std::size_t>(std::ranges::mismatch(actual, test.expected).in1 - actual.begin());
-  return fmt::format("{} should be {} but is {}{} ({} invocation{})", wordAt(test, word),
-                     test.expected[word], actual[word], writerOf(test, word), test.invocations,
-                     test.invocations == 1 ? "" : "s");
+  return fmt::format("{} should be {} but is {}{} ({})", wordAt(test, word), test.expected[word],
+                     actual[word], writerOf(test, word), countOf(test.invocations, "invocation"));
 }
 
 }  // namespace cfgsmith
