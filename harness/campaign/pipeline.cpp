@@ -35,7 +35,6 @@ Pipeline::Pipeline(Store& store, const CampaignOptions& options, GraphSupply& gr
       keepBooks_(std::move(keepBooks)),
       triage_(store, options.targets),
       finisher_(store, options.targets),
-      first_(stream.done),
       next_(stream.done) {
   for (const TargetInfo& target : options.targets) packs_.emplace_back(target, options.largestPack);
   triage_.onNewGroup = [this](const Group& group) {
@@ -48,6 +47,8 @@ Pipeline::~Pipeline() { oracles_.drain(); }
 
 void Pipeline::run() {
   constexpr Seconds kLongestSilence{0.25};
+  // Otherwise what an earlier run left to triage could take every job until the end.
+  if (!isOrdered() && wantsRound()) openRound();
   for (open(); !steps_.empty() || !finishings_.empty(); open()) {
     if (!concludeFinishings() && !concludeOne()) oracles_.awaitNews(kLongestSilence);
     keepBooks();
@@ -98,8 +99,6 @@ bool Pipeline::hasRoomToFinish() const {
 }
 
 void Pipeline::open() {
-  // Otherwise what an earlier run left to triage could take every job until the end.
-  if (!isOrdered() && next_ == first_ && wantsRound()) openRound();
   // What had to wait for the end of the search may now begin.
   if (!isOrdered() && !searchGoesOn()) mayHaveTasks_ |= std::exchange(wasSearching_, false);
   if (std::exchange(mayHaveTasks_, false)) openTasks();

@@ -90,8 +90,7 @@ class Pipeline {
   std::list<Step> steps_;
   std::list<Finishing> finishings_;
   std::size_t openRounds_ = 0;
-  std::uint64_t first_;  // Of the cases of this run.
-  std::uint64_t next_;   // The first position that is in no round yet.
+  std::uint64_t next_;  // The first position that is in no round yet.
   bool hasGraphs_ = true;
   bool isPastGap_ = false;
   bool mayHaveTasks_ = true;
