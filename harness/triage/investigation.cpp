@@ -12,6 +12,7 @@ using Circumstance = Fault::Circumstance;
 constexpr std::size_t kMostAttempts = 900;
 // Each attempt that still hangs costs its whole wait.
 constexpr std::size_t kMostAttemptsAtAHang = 250;
+constexpr double kPatienceWithTheSlow = 8 * kFullPatience;
 constexpr int kReruns = 3;
 
 class Investigator {
@@ -150,6 +151,15 @@ class Investigator {
     return resolution;
   }
 
+  // If its time grows with the case, the original may end too. It is reduced only once more, as
+  // ever longer waits would just find the size at which it meets each.
+  Resolution explainSlow(const Finding& confirmed, double patienceOfSlowCase) {
+    constexpr double kMargin = 4;
+    if (oracle_.look(target_, original_, kPatienceWithTheSlow).passed())
+      return dismissed(Inconclusive{"it is slow, but ends"});
+    return explain(confirmed, std::min(kMargin * patienceOfSlowCase, kFullPatience));
+  }
+
   Resolution reduceAndSettle(const Finding& confirmed, Experiment& experiment, double patience) {
     const auto everPasses = [&](const Case& source) {
       bool passed = false;
@@ -168,8 +178,9 @@ class Investigator {
     const bool holds = last.failsLike(confirmed.fault);
     // Short waits have led to a case that is only slow.
     if (!holds && hangs && finished && last.ran() && patience < kFullPatience &&
-        confirmed.fault.circumstance != Circumstance::ShortWait)
-      return explain(confirmed, kFullPatience);
+        confirmed.fault.circumstance != Circumstance::ShortWait &&
+        !std::exchange(hasBeenSlow_, true))
+      return explainSlow(confirmed, std::max(patience, oracle_.patienceNeeded(target_, reduced)));
     Finding finding = holds ? reduced.findingOn(target_, *last.fault()) : confirmed;
     if ((hangs || finding.fault.circumstance == Circumstance::OutOfMemory) &&
         isTooLargeToTime(finding.job) && finding.fault.circumstance != Circumstance::ShortWait) {
@@ -188,6 +199,7 @@ class Investigator {
   const std::vector<CaseTags>& known_;
   const Deadline& deadline_;
   PreparedCase original_;
+  bool hasBeenSlow_ = false;
 };
 
 }  // namespace
