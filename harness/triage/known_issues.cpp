@@ -113,7 +113,9 @@ std::string KnownIssues::lineFor(const Finding& finding) {
   const bool hasTags = trigger.isMeasured() || (finding.fault.vague && !finding.flaky);
   std::vector<std::string> items = hasTags ? trigger.needed.names() : std::vector<std::string>();
   if (finding.flaky) items.emplace(items.begin(), kFlaky);
-  if (trigger.extent == Trigger::Extent::Partial) items.emplace_back(kAndMore);
+  // Of a user's own test, only the graphs have tags.
+  if (trigger.extent == Trigger::Extent::Partial || (hasTags && !finding.isGenerated))
+    items.emplace_back(kAndMore);
   if (hasTags || finding.flaky) line << "shape(" << absl::StrJoin(items, ", ") << ") ";
   line << onOneLine(finding.fault.signature);
   return onOneLine(line.str());

@@ -54,6 +54,12 @@ TEST_CASE("The line of a bug that needs more than its tags spares one that does 
   CHECK(KnownIssues::lineFor(someLoops) == "vulkan@llvmpipe wrong-result shape(loop, ...)");
   CHECK(silences(KnownIssues::lineFor(someLoops), someLoops));
   CHECK_FALSE(silences(KnownIssues::lineFor(someLoops), everyLoop));
+
+  Finding usersLoop = everyLoop;
+  usersLoop.isGenerated = false;
+  usersLoop.trigger = Trigger::unmeasured(everyLoop.trigger.needed);
+  CHECK(silences(KnownIssues::lineFor(usersLoop), usersLoop));
+  CHECK_FALSE(silences(KnownIssues::lineFor(usersLoop), everyLoop));
 }
 
 TEST_CASE("Lines in format 1 keep their meaning", "[harness]") {
