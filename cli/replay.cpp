@@ -1,5 +1,6 @@
 #include "harness/oracle/replay.hpp"
 
+#include <ranges>
 #include <set>
 
 #include "cli/limit_options.hpp"
@@ -42,23 +43,27 @@ class ReplayFindings : public Subcommand {
         .required()
         .texts("--target", overrides_,
                "Run on each of these in place of a finding's own target; among several findings, "
-               "only those of its kind of tool. A command: or remote: runs only if it is named");
+               "only those of its kind of tool, if any finding has one. A command: or remote: runs "
+               "only if it is named");
     limits_.declare(options);
   }
 
   Exit run() override {
     std::ranges::for_each(overrides_, requireKnownFamily);
     Oracle oracle(limits_.workerSetup(), {}, limits_.time());
+    std::vector<std::pair<std::filesystem::path, Finding>> findings;
     for (const std::string& root : folders_) {
-      for (const std::filesystem::path& folder : findingFolders(root)) {
-        try {
-          replayOne(oracle, folder);
-        } catch (const InputError& error) {
-          say("cfgsmith: {}", error.what());
-          statuses_.insert(Exit::BadInput);
-        }
-      }
+      for (const std::filesystem::path& folder : findingFolders(root))
+        notingBadInput([&] { findings.emplace_back(folder, Finding::load(folder)); });
     }
+    const auto isOfNamedKind = [&](const Finding& finding) {
+      return std::ranges::contains(overrides_, kindOfTool(finding.target), kindOfTool);
+    };
+    // Otherwise the status would speak only of targets that nobody asked about.
+    const bool takesAnyKind = std::ranges::none_of(findings | std::views::values, isOfNamedKind) ||
+                              (findings.size() == 1 && equivalent(findings[0].first, folders_[0]));
+    for (const auto& [folder, finding] : findings)
+      notingBadInput([&] { replayOne(oracle, folder, finding, takesAnyKind); });
     for (const std::string& name : overrides_) {
       if (!opened_.contains(name)) say("{} was not run, as no finding is of its kind.", name);
     }
@@ -69,16 +74,25 @@ class ReplayFindings : public Subcommand {
   }
 
  private:
+  void notingBadInput(const std::function<void()>& action) {
+    try {
+      action();
+    } catch (const InputError& error) {
+      say("cfgsmith: {}", error.what());
+      statuses_.insert(Exit::BadInput);
+    }
+  }
+
   const std::vector<TargetInfo>& devicesOf(const std::string& name) {
     if (!opened_.contains(name)) opened_.emplace(name, openTargets({name}, limits_.workerSetup()));
     return opened_.at(name);
   }
 
-  // Those that were named, of which a lone finding takes any kind. Otherwise its own.
-  std::vector<const TargetInfo*> targetsFor(const Finding& finding, bool alone) {
+  // Those that were named, or else its own.
+  std::vector<const TargetInfo*> targetsFor(const Finding& finding, bool takesAnyKind) {
     std::vector<const TargetInfo*> targets;
     for (const std::string& name : overrides_) {
-      if (!alone && kindOfTool(name) != kindOfTool(finding.target)) continue;
+      if (!takesAnyKind && kindOfTool(name) != kindOfTool(finding.target)) continue;
       for (const TargetInfo& device : devicesOf(name)) {
         if (!std::ranges::contains(targets, device.name, &TargetInfo::name))
           targets.push_back(&device);
@@ -93,10 +107,9 @@ class ReplayFindings : public Subcommand {
     return {own == devices.end() ? &devices.front() : &*own};
   }
 
-  void replayOne(Oracle& oracle, const std::filesystem::path& folder) {
-    const Finding finding = Finding::load(folder);
-    const std::vector<const TargetInfo*> targets =
-        targetsFor(finding, folders_.size() == 1 && equivalent(folder, folders_[0]));
+  void replayOne(Oracle& oracle, const std::filesystem::path& folder, const Finding& finding,
+                 bool takesAnyKind) {
+    const std::vector<const TargetInfo*> targets = targetsFor(finding, takesAnyKind);
     if (targets.empty()) {
       report(
           fmt::format("{}: was not run, as its target is a shell command. If you trust it:\n  {}\n",

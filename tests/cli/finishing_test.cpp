@@ -290,6 +290,11 @@ TEST_CASE("Finishing: replay runs every target, and gives one status", "[nights]
   const CommandResult ofMany = shell(folder, "cfgsmith replay o" + passes + missing);
   CHECK((ofMany.status == 0 && contains(ofMany.err, "no finding is of its kind")));
   CHECK_FALSE(contains(ofMany.out, "passes"));
+  const std::string ofValidator = sourcePath("corpus/regressions/val-loop-header-forks");
+  const std::string ofOptimiser = sourcePath("corpus/regressions/opt-array-insert-crash");
+  const CommandResult ofNone =
+      shell(folder, "cfgsmith replay " + ofValidator + " " + ofOptimiser + skips);
+  CHECK((ofNone.status == 125 && contains(ofNone.out, "on command:exit 77")));
 }
 
 TEST_CASE("Finishing: replay runs every device of a driver", "[nights][driver]") {
