@@ -107,7 +107,7 @@ class Reduce : public Subcommand {
     oracle.stop = lastRun;
     say("Before: {}", sizeInWords(moduleBefore(*failure)));
     const Finding finding =
-        reduceWhole(oracle, target, targets, *failure, recipeOf(*failure), deadline);
+        reduceWhole(oracle, target, targets, *failure, originOf(*failure), deadline);
     destination.write(finding);
     say("After:  {}{}", sizeInWords(finding.job.test.module),
         finding.finished ? "" : ", when the time ran out");
@@ -142,10 +142,10 @@ class Reduce : public Subcommand {
     return user_.modules.size() == 1 ? user_.modules[0].words : failure.job.test.module;
   }
 
-  [[nodiscard]] const Case* recipeOf(const Finding& failure) const {
-    if (failure.isGenerated) return &failure.source;
+  [[nodiscard]] const Finding* originOf(const Finding& failure) const {
+    if (failure.isGenerated) return &failure;
     const bool hasRecipe = stored_ && stored_->isGenerated && !stored_->skeletal;
-    return hasRecipe && !failure.skeletal ? &stored_->source : nullptr;
+    return hasRecipe && !failure.skeletal ? &*stored_ : nullptr;
   }
 
   [[nodiscard]] Exit explain(const NoFailure& reason, const TargetInfo& target) const {

@@ -1,5 +1,7 @@
 #include "harness/filing/intake.hpp"
 
+#include <fmt/format.h>
+
 #include <ranges>
 
 #include "harness/filing/user_runs.hpp"
@@ -195,8 +197,8 @@ std::vector<std::string> stepsNamed(const std::vector<std::string>& flags) {
   for (const std::string& flag : flags) {
     const auto found = std::ranges::find(known, flag);
     if (found == known.end())
-      throw InputError("'{:.60}' is not a pass that cfgsmith knows{}", flag,
-                       suggestion(flag, known));
+      throw InputError("'{:.60}' is not a pass that cfgsmith knows{}\nThe passes are: {}", flag,
+                       suggestion(flag, known), fmt::join(known, " "));
     const std::string step(optimiserSteps()[static_cast<std::size_t>(found - known.begin())]);
     // A step brings along the pass that must come before it.
     if (!steps.empty() && step == steps.back() + " " + flag) steps.pop_back();

@@ -4,9 +4,9 @@
 
 namespace cfgsmith {
 
-// Reduces a confirmed failure and makes it fit to be filed. If there is a `recipe` that fails in
-// the same way, its graphs are reduced first. The result is never larger than the failure.
+// Reduces a confirmed failure and makes it fit to be filed. If it has an `origin` whose recipe
+// fails in the same way, its graphs are reduced first. The result is never larger than the failure.
 Finding reduceWhole(Oracle& oracle, const TargetInfo& target, const std::vector<TargetInfo>& atHand,
-                    const Finding& failure, const Case* recipe, const Deadline& deadline);
+                    const Finding& failure, const Finding* origin, const Deadline& deadline);
 
 }  // namespace cfgsmith

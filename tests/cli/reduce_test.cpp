@@ -69,6 +69,21 @@ TEST_CASE("Reduce: a script that crashes a tool becomes a finding that replays",
   CHECK(instructionsIn(folder / "again") <= instructionsIn(folder / "a/b"));
 }
 
+TEST_CASE("Reduce: a finding keeps its trigger when the time runs out", "[cli]") {
+  const ScratchFolder folder;
+  writeTool(folder, "[ ! -e slow ] || sleep 0.1; ! has OpSwitch || kill -SEGV $$");
+  const std::string input =
+      summary(folder, "cfgsmith fuzz --json --seed 1 --count 8 --out o" + kToolTarget,
+              1)["findings"][0]["dir"];
+  requireStatus(folder, "touch slow; cfgsmith reduce " + input + " --out f --time 2s" + kToolTarget,
+                3);
+  const Finding before = Finding::load(folder / input);
+  const Finding after = Finding::load(folder / "f");
+  CHECK((after.isGenerated && after.trigger.isComplete()));
+  CHECK(after.trigger.needed == before.trigger.needed);
+  CHECK(instructionsIn(folder / "f") <= instructionsIn(folder / input));
+}
+
 TEST_CASE("Reduce: a wrong result is the target's only if the script is right", "[cli]") {
   const ScratchFolder folder;
   writeCountingScript(folder, 7);
