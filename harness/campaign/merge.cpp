@@ -1,5 +1,8 @@
 #include "harness/campaign/merge.hpp"
 
+#include <absl/strings/str_join.h>
+#include <absl/strings/str_split.h>
+
 #include "harness/report/conclusion.hpp"
 #include "harness/triage/controls.hpp"
 #include "harness/triage/grouping.hpp"
@@ -95,6 +98,17 @@ void addControls(CampaignState& ours, const CampaignState& theirs) {
   }
 }
 
+// On another machine, one name may stand for another device or release.
+void addTarget(TargetRecord& known, const TargetRecord& other) {
+  if (!known.asked) known = other;
+  if (!other.asked) return;
+  std::vector<std::string> versions = absl::StrSplit(known.version, "; ");
+  for (const auto version : absl::StrSplit(other.version, "; ")) {
+    if (!std::ranges::contains(versions, version)) versions.emplace_back(version);
+  }
+  known.version = absl::StrJoin(versions, "; ");
+}
+
 void absorb(Store& store, const Shard& shard) {
   CampaignState& ours = store.state;
   const CampaignState& theirs = shard.state;
@@ -116,10 +130,8 @@ void absorb(Store& store, const Shard& shard) {
       kept->second.first.save(store.folderOf(key), kept->second.second);
     if (!isCounted || total == 0) total += count;
   }
-  for (const auto& [name, record] : theirs.targets) {
-    TargetRecord& known = ours.targets.emplace(name, record).first->second;
-    if (!known.asked) known = record;
-  }
+  for (const auto& [name, record] : theirs.targets)
+    addTarget(ours.targets.emplace(name, record).first->second, record);
   replaceProblems(ours, shard);
   ours.logbook.baseline.add(theirs.logbook.baseline);
   if (!isCounted) addTotals(ours, theirs);

@@ -47,6 +47,24 @@ TEST_CASE("What an earlier merge did does not spoil a later one", "[cli]") {
   CHECK(summary(folder, "cfgsmith merge --json night/s0 y night/s1 --out z", 1)["graphs"] == 20);
 }
 
+TEST_CASE("A merge names each version that its shards had of a target", "[cli]") {
+  const ScratchFolder folder;
+  for (const int shard : {0, 1}) {
+    script(folder, "opt",
+           fmt::format(
+               R"([ "$1" != --version ] || exec echo SPIRV-Tools v202{}.9; exec spirv-opt "$@")",
+               shard));
+    CHECK(shell(folder, fmt::format("cfgsmith fuzz --seed 1 --blocks 2 --count 4 --shard {0}/2 "
+                                    "--out night/s{0} --target spirv-opt:./opt",
+                                    shard))
+              .status == 0);
+  }
+  for (int round = 0; round < 2; ++round) {
+    CHECK(summary(folder, kMergeAll, 0)["versions"]["targets"].front() ==
+          "SPIRV-Tools v2020.9; SPIRV-Tools v2021.9");
+  }
+}
+
 TEST_CASE("A merge names a damaged shard and goes on", "[cli]") {
   const ScratchFolder folder;
   runShard(folder, 0, 20);
