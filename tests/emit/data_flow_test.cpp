@@ -180,6 +180,23 @@ TEST_CASE("A counted loop may go to hardware only with a guard", "[emit]") {
   CHECK(counted > 10);
 }
 
+TEST_CASE("An irregular counter may start or end at a value that varies", "[emit]") {
+  int varying = 0;
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+    const Program program = makeProgram(
+        Recipe::of(graphOf("e:h h:c,m/Lm,c c:h m:"), {Feature::IrregularCounters}, {}, seed));
+    const Test test = makeTest(program);
+    REQUIRE(verdictOfInterpreter(test).passed());
+    std::set<std::ptrdiff_t> unwritten;
+    for (std::size_t row = 0; row < program.invocations(); ++row) {
+      unwritten.insert(std::ranges::count(
+          std::span(test.expected).subspan(row * program.stride, program.stride), program.filler));
+    }
+    varying += test.features.has(Feature::IrregularCounters) && unwritten.size() > 1 ? 1 : 0;
+  }
+  CHECK(varying > 5);
+}
+
 TEST_CASE("A regular loop's indices stay in their arrays with no mask", "[emit]") {
   Random random(44);
   int unmasked = 0;

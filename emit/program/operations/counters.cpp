@@ -84,6 +84,17 @@ ValueId Counters::valueOf(const Loop& loop, std::int64_t count) {
                         : numeral(composer_, type, count);
 }
 
+ValueId Counters::endOf(const Loop& loop, Induction::End end) {
+  const Induction& form = loop.induction;
+  const std::int64_t least = end == Induction::End::Start ? form.start : form.limit;
+  if (form.varies != end) return valueOf(loop, least);
+  const ValueId added = compute(
+      composer_, spv::OpBitwiseAnd, form.type,
+      {converted(composer_, inputWord(composer_), form.type), valueOf(loop, kVariableTrips - 1)});
+  return least == 0 ? added
+                    : compute(composer_, spv::OpIAdd, form.type, {added, valueOf(loop, least)});
+}
+
 void Counters::step(Loop& loop) {
   const Induction& form = loop.induction;
   const bool isFloat = form.type == kFloat;
@@ -121,7 +132,7 @@ void Counters::endBlock() {
     if (id == loop.latch) {
       if (!form.stepsFirst) step(loop);
     } else if (std::ranges::count(composer_.function().graph[id].succ, loop.header) > 0) {
-      write(composer_, loop.counter, valueOf(loop, form.start));
+      write(composer_, loop.counter, endOf(loop, Induction::End::Start));
     }
   }
 }
@@ -129,7 +140,7 @@ void Counters::endBlock() {
 // Nothing in a loop changes its bound.
 ValueId Counters::boundOf(const Loop& loop) {
   const Induction& form = loop.induction;
-  if (form.bound == Induction::Bound::Constant) return valueOf(loop, form.limit);
+  if (form.bound == Induction::Bound::Constant) return endOf(loop, Induction::End::Limit);
   if (form.bound == Induction::Bound::Specialised) {
     const auto bits = static_cast<std::uint32_t>(form.limit);
     if (composer_.has(Feature::SpecOperations)) return specExpression(composer_, form.type, bits);

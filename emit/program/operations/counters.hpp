@@ -31,6 +31,7 @@ class Counters {
 
   void addLoop(BlockId test);
   ValueId valueOf(const Loop& loop, std::int64_t count);
+  ValueId endOf(const Loop& loop, Induction::End end);
   void step(Loop& loop);
   ValueId boundOf(const Loop& loop);
 

@@ -19,21 +19,27 @@ std::int64_t drawEnd(Random& random, Scalar scalar) {
   return signExtended(random.oneIn(4) ? centre - distance : centre + distance, scalar);
 }
 
-// Or more than `most`.
-std::uint32_t tripsOf(const Induction& form, spv::Op stepping, std::uint32_t most) {
+// Of an irregular loop with this input, or more than `most`.
+std::uint32_t tripsOf(const Induction& form, std::uint32_t input, std::uint32_t most) {
   const Scalar scalar = form.type.scalar;
-  const auto bits = [&](std::int64_t value) {
-    return truncated(static_cast<std::uint64_t>(value), scalar);
+  const auto bits = [&](std::int64_t value, std::uint32_t added = 0) {
+    return truncated(static_cast<std::uint64_t>(value) + added, scalar);
   };
   const auto next = [&](std::uint64_t value) {
-    return folded(stepping, scalar, value, bits(form.step));
+    return folded(*form.irregularStep, scalar, value, bits(form.step));
   };
-  std::uint64_t value = form.testsNext ? next(bits(form.start)) : bits(form.start);
+  const std::uint64_t limit = bits(form.limit, form.varies == Induction::End::Limit ? input : 0);
+  std::uint64_t value = bits(form.start, form.varies == Induction::End::Start ? input : 0);
+  if (form.testsNext) value = next(value);
   std::uint32_t trips = 0;
-  for (; trips <= most && folded(form.comparison(form.stays), scalar, value, bits(form.limit)) != 0;
-       ++trips)
+  for (; trips <= most && folded(form.comparison(form.stays), scalar, value, limit) != 0; ++trips)
     value = next(value);
   return trips;
+}
+
+ValueType drawWidth(Composer& composer, ValueType word) {
+  if (composer.tries(Feature::Int16, 2)) word = kShort;
+  return composer.tries(Feature::Int64, 2) ? kLong : word;
 }
 
 }  // namespace
@@ -41,12 +47,8 @@ std::uint32_t tripsOf(const Induction& form, spv::Op stepping, std::uint32_t mos
 Induction drawInduction(Composer& composer, bool testsAtLatch, bool mayRunLong) {
   using Bound = Induction::Bound;
   Random& random = composer.random;
-  Induction form{random.oneIn(3) ? kUint : kInt};
-  for (const auto& [feature, type] :
-       {std::pair(Feature::Int16, kShort), std::pair(Feature::Int64, kLong),
-        std::pair(Feature::Floats, kFloat)}) {
-    if (composer.tries(feature, 2)) form.type = type;
-  }
+  Induction form{drawWidth(composer, random.oneIn(3) ? kUint : kInt)};
+  if (composer.tries(Feature::Floats, 2)) form.type = kFloat;
   form.bound =
       random.pick(std::array{Bound::Constant, Bound::Constant, Bound::Input, Bound::Outer});
   form.trips = random.oneIn(8) && mayRunLong ? random.between(5, 40) : random.between(1, 4);
@@ -105,10 +107,10 @@ Induction drawRegularInduction(Random random) {
 Induction drawIrregularInduction(Composer& composer, Random& random, bool testsAtLatch,
                                  bool mayRunLong) {
   using enum spv::Op;
-  Induction form{random.oneIn(2) ? kUint : kInt};
-  if (composer.tries(Feature::Int16, 2)) form.type = kShort;
-  if (composer.tries(Feature::Int64, 2)) form.type = kLong;
+  Induction form{drawWidth(composer, random.oneIn(2) ? kUint : kInt)};
   form.comparesWithOtherSign = composer.tries(Feature::MixedSigns, 2);
+  using enum Induction::End;
+  form.varies = composer.random.pick(std::array{Neither, Neither, Start, Limit});
   form.testsNext = testsAtLatch && !random.oneIn(3);
   const bool hasSign = isSigned(form.type.scalar);
   const spv::Op stepping =
@@ -125,7 +127,9 @@ Induction drawIrregularInduction(Composer& composer, Random& random, bool testsA
     form.step = random.between(1, 3);
     if (mayBeNegative && random.oneIn(3)) form.step = -form.step;
     form.stays = static_cast<Order>(random.below(6));
-    form.trips = tripsOf(form, stepping, most);
+    form.trips = 0;
+    for (std::uint32_t input = 0; input < kVariableTrips; ++input)
+      form.trips = std::max(form.trips, tripsOf(form, input, most));
   } while (form.trips < fewest || form.trips > most);
   return form;
 }

@@ -12,6 +12,7 @@ inline constexpr std::uint32_t kVariableTrips = 4;
 // bound.
 struct Induction {
   enum class Bound : std::uint8_t { Constant, Specialised, Input, Outer };
+  enum class End : std::uint8_t { Neither, Start, Limit };
 
   ValueType type = kUint;
   std::int64_t start = 0;  // A float counts in quarters.
@@ -24,6 +25,7 @@ struct Induction {
   bool stepsFirst = false;  // The header makes the step, and statements do not see the counter.
   std::optional<spv::Op> irregularStep;  // What is done with `step`, in place of adding it.
   bool comparesWithOtherSign = false;
+  End varies = End::Neither;  // In an irregular loop, an input below kVariableTrips is added to it.
 
   [[nodiscard]] std::int64_t firstTested() const { return start + (testsNext ? step : 0); }
   [[nodiscard]] spv::Op comparison(Order order) const {
@@ -35,7 +37,7 @@ struct Induction {
 Induction drawInduction(Composer& composer, bool testsAtLatch, bool mayRunLong);
 // A few trips between small constants.
 Induction drawRegularInduction(Random random);
-// Any constants, order and kind of step with which the loop happens to end soon.
+// Any ends, order and kind of step with which the loop happens to end soon.
 Induction drawIrregularInduction(Composer& composer, Random& random, bool testsAtLatch,
                                  bool mayRunLong);
 
