@@ -12,6 +12,9 @@ timed() {
   seconds=$(awk -v from="$start" -v to="$EPOCHREALTIME" 'BEGIN { printf "%.3f", to - from }')
 }
 
+# Runs a command that reports on a campaign, which may have findings or untriaged failures.
+reported() { "$@" >"$scratch/out" 2>"$scratch/err" || (($? == 1 || $? == 3)); }
+
 # rate COUNT: per second of the last timed command.
 rate() { awk -v count="$1" -v seconds="$seconds" 'BEGIN { printf "%.0f", count / seconds }'; }
 
