@@ -82,20 +82,21 @@ bool Pipeline::wantsRound() const {
 bool Pipeline::hasTimeForLookAlikes() const {
   if (deadlines_.reduction.passed()) return false;
   return isOrdered() || !searchGoesOn() || triage_.backlog() > kLongestBacklog / 4 ||
-         isWithinShare();
+         isWithinShare(spentOnLookAlikes_);
 }
 
-bool Pipeline::isWithinShare() const {
+bool Pipeline::isWithinShare(Seconds spent) const {
   constexpr Seconds kHeadStart{4};
   constexpr double kShare = 0.125;
-  return spentOnLookAlikes_ < options_.jobs * (kHeadStart + kShare * (Clock::now() - start_));
+  return spent < options_.jobs * (kHeadStart + kShare * (Clock::now() - start_));
 }
 
-// It takes from the same share. Once the search is over, it gets the jobs that triage leaves free.
+// Its share is its own, as look-alikes never run out. Once the search is over, it gets the jobs
+// that triage leaves free.
 bool Pipeline::hasRoomToFinish() const {
   const bool isSearching = searchGoesOn();
   return std::cmp_less(finishings_.size() + (isSearching ? 0 : steps_.size()), options_.jobs) &&
-         (!isSearching || isWithinShare());
+         (!isSearching || isWithinShare(spentOnFinishing_));
 }
 
 void Pipeline::open() {
@@ -130,7 +131,7 @@ bool Pipeline::concludeFinishings() {
   const auto done =
       std::ranges::find_if(finishings_, [](const Finishing& each) { return each.isDone.load(); });
   if (done == finishings_.end()) return false;
-  spentOnLookAlikes_ += done->taken;
+  spentOnFinishing_ += done->taken;
   finisher_.conclude(std::move(done->task));
   finishings_.erase(done);
   mayFinish_ = true;

@@ -62,7 +62,7 @@ class Pipeline {
   [[nodiscard]] bool searchGoesOn() const;
   [[nodiscard]] bool wantsRound() const;
   [[nodiscard]] bool hasTimeForLookAlikes() const;
-  [[nodiscard]] bool isWithinShare() const;
+  [[nodiscard]] bool isWithinShare(Seconds spent) const;
   [[nodiscard]] bool hasRoomToFinish() const;
   void open();
   void openFinishings();
@@ -99,6 +99,7 @@ class Pipeline {
   bool wasSearching_ = true;
   Clock::time_point start_ = Clock::now();
   Seconds spentOnLookAlikes_{};
+  Seconds spentOnFinishing_{};
   std::atomic<std::uint64_t> openRuns_ = 0;
 };
 
