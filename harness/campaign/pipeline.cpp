@@ -116,7 +116,8 @@ void Pipeline::openFinishings() {
     mayFinish_ = next.has_value();
     if (!next) return;
     Finishing& finishing = finishings_.emplace_back(std::move(*next));
-    oracles_.post(OraclePool::Urgency::Search, [this, &finishing](Oracle& oracle) {
+    // Behind the search it would wait out a whole round, and those grow to minutes.
+    oracles_.post(OraclePool::Urgency::Triage, [this, &finishing](Oracle& oracle) {
       const Timesheet::Entry entry(Timesheet::Activity::Reducing);
       const Clock::time_point start = Clock::now();
       finisher_.perform(oracle, finishing.task);
