@@ -14,6 +14,7 @@ Experiment::Observation Experiment::observe(Oracle& with, const Case& candidate)
     seen.reaction = Reaction::Fails;
   } else if (verdict.rulesOut(symptom_.kind)) {
     seen.reaction = Reaction::Passes;
+    seen.patienceNeeded = with.patienceNeeded(target, prepared);
   } else if (verdict.fault() != nullptr) {
     seen.otherFault = prepared.findingOn(target, *verdict.fault());
     seen.otherFault->earlier = with.takeJobsBeforeDeath(target);
@@ -24,6 +25,7 @@ Experiment::Observation Experiment::observe(Oracle& with, const Case& candidate)
 Reaction Experiment::note(const Case& candidate, Observation observation) {
   runs += observation.runs;
   wasCutShort |= observation.wasCutShort;
+  slowestPass = std::max(slowestPass, observation.patienceNeeded);
   if (observation.reaction == Reaction::Passes) passing.push_back(CaseTags::of(candidate));
   std::optional<Finding>& other = observation.otherFault;
   const auto isAlike = [&](const Finding& seen) { return other->fault.resembles(seen.fault); };

@@ -21,6 +21,7 @@ class Experiment {
     Reaction reaction = Reaction::Unclear;
     std::size_t runs = 0;
     bool wasCutShort = false;
+    double patienceNeeded = 0;
     std::optional<Finding> otherFault;
   };
 
@@ -37,6 +38,7 @@ class Experiment {
   int triesToPass = 1;  // More, for a fault that strikes by chance.
   std::size_t runs = 0;
   bool wasCutShort = false;
+  double slowestPass = 0;            // The patience that it needed.
   std::vector<CaseTags> passing;     // Of each case that passed.
   std::vector<Finding> otherFaults;  // The first of each other symptom.
 

@@ -15,6 +15,9 @@ constexpr std::size_t kMostAttemptsAtAHang = 250;
 constexpr double kPatienceWithTheSlow = 8 * kFullPatience;
 constexpr int kReruns = 3;
 
+const Inconclusive kOnlySlow{"it is slow, but ends"};
+const Inconclusive kTooLarge{"it passed its limits, but only on a very large module"};
+
 class Investigator {
  public:
   Investigator(Oracle& oracle, const TargetInfo& target, const Suspect& suspect,
@@ -80,6 +83,7 @@ class Investigator {
     const bool waitWasShort = first_.circumstance == Circumstance::ShortWait;
     if (waitWasShort && oracle_.patienceNeeded(target_, original_) > kFirstLookPatience / 2)
       return dismissed(again);
+    if (first_.kind == FaultKind::Hang && wasSlow()) return dismissed(kOnlySlow);
 
     // It may fail by chance, or only in a process that has run other tests.
     const std::span<const Job> earlier = suspect_.finding.earlier;
@@ -151,14 +155,25 @@ class Investigator {
     return resolution;
   }
 
-  // If its time grows with the case, the original may end too. It is reduced only once more, as
-  // ever longer waits would just find the size at which it meets each.
-  Resolution explainSlow(const Finding& confirmed, double patienceOfSlowCase) {
+  // Its smaller cases are only slow, so it may end too. It is reduced once more at most, as ever
+  // longer waits would just find the size at which it meets each.
+  Resolution explainSlow(Finding confirmed, double patience, double patienceOfSlowCase) {
     constexpr double kMargin = 4;
-    if (oracle_.look(target_, original_, kPatienceWithTheSlow).passed())
-      return dismissed(Inconclusive{"it is slow, but ends"});
-    return explain(confirmed, std::min(kMargin * patienceOfSlowCase, kFullPatience));
+    const bool isFirstTime = !std::exchange(hasBeenSlow_, true);
+    if (isFirstTime && oracle_.look(target_, original_, kPatienceWithTheSlow).passed())
+      return wasSlow() ? dismissed(kOnlySlow) : explainFlaky(confirmed);
+    if (isFirstTime && patience < kFullPatience) {
+      return explain(confirmed,
+                     std::min(kMargin * std::max(patience, patienceOfSlowCase), kFullPatience));
+    }
+    if (isTooLargeToTime(confirmed.job)) return dismissed(kTooLarge);
+    // The trigger that was found is the slowness's, and might take in any hang.
+    confirmed.trigger.extent = Trigger::Extent::Partial;
+    return {Resolution::Found{std::move(confirmed)}};
   }
+
+  // Whether the last run, which was of the original, took more than an ordinary test may.
+  bool wasSlow() { return oracle_.patienceNeeded(target_, original_) >= 1; }
 
   Resolution reduceAndSettle(const Finding& confirmed, Experiment& experiment, double patience) {
     const auto everPasses = [&](const Case& source) {
@@ -167,26 +182,30 @@ class Investigator {
         passed = experiment(source) == Reaction::Passes;
       return passed;
     };
-    if (everPasses(confirmed.source)) return explainFlaky(confirmed);
     const bool hangs = confirmed.fault.kind == FaultKind::Hang;
+    if (everPasses(confirmed.source))
+      return hangs && wasSlow() ? dismissed(kOnlySlow) : explainFlaky(confirmed);
     const auto [smallest, trigger] = reduceAndMeasure(confirmed, experiment);
-    if (everPasses(smallest)) return explainFlaky(confirmed);
-    const bool finished = !deadline_.passed() && !experiment.wasCutShort;
+    const bool isUnsteady = everPasses(smallest);
+    if (isUnsteady && !hangs) return explainFlaky(confirmed);
+    bool finished = !deadline_.passed() && !experiment.wasCutShort;
 
     PreparedCase reduced(smallest);
-    const Verdict last = oracle_.confirm(target_, reduced);
+    Verdict last = oracle_.confirm(target_, reduced);
+    // Where cases that pass come near the limit, one that just misses it has not hung.
+    if (hangs && last.failsLike(confirmed.fault) && (isUnsteady || experiment.slowestPass >= 1)) {
+      last = oracle_.look(target_, reduced, kPatienceWithTheSlow);
+      finished &= !last.wasCutShort();
+    }
     const bool holds = last.failsLike(confirmed.fault);
-    // Short waits have led to a case that is only slow.
-    if (!holds && hangs && finished && last.ran() && patience < kFullPatience &&
-        confirmed.fault.circumstance != Circumstance::ShortWait &&
-        !std::exchange(hasBeenSlow_, true))
-      return explainSlow(confirmed, std::max(patience, oracle_.patienceNeeded(target_, reduced)));
+    if (isUnsteady && holds) return explainFlaky(confirmed);
+    if (!holds && hangs && finished && last.ran() &&
+        confirmed.fault.circumstance != Circumstance::ShortWait)
+      return explainSlow(confirmed, patience, oracle_.patienceNeeded(target_, reduced));
     Finding finding = holds ? reduced.findingOn(target_, *last.fault()) : confirmed;
     if ((hangs || finding.fault.circumstance == Circumstance::OutOfMemory) &&
         isTooLargeToTime(finding.job) && finding.fault.circumstance != Circumstance::ShortWait) {
-      return finished
-                 ? dismissed(Inconclusive{"it passed its limits, but only on a very large module"})
-                 : Resolution();
+      return finished ? dismissed(kTooLarge) : Resolution();
     }
     if (finished) finding.trigger = {trigger.needed, finding.trigger.present, trigger.extent};
     return {Resolution::Found{std::move(finding), finished && holds, false, !finished}};

@@ -61,16 +61,22 @@ TEST_CASE("A tool that is slow to crash has crashed", "[failures]") {
         Names{"crash switch: new"});
 }
 
-TEST_CASE("A tool whose time only grows with the test has not hung", "[failures]") {
-  const ScratchFolder folder;
-  writeFile(folder / "g.json", toJson(graphOf("e:a,m/Sm a:m m:b,n/Sn b:n n:c,z/Sz c:z z:")));
-  writeTool(folder, R"sh(case $(spirv-dis "$1" | grep -c OpSelectionMerge) in
-    0) ;; 1|2) sleep 0.5;; *) sleep 1.2;; esac)sh");
-  const nlohmann::json report = summary(
-      folder, kFuzzTool + "--corpus g.json --count 1 --features none --timeout 200ms --jobs 1", 4);
-  CHECK(report["findings"].empty());
-  CHECK(contains(report["counted"].dump(), "it is slow, but ends"));
-  CHECK(findingFolders(folder / "o/cases").size() == 1);
+TEST_CASE("A tool whose time only grows with the test has not hung",
+          "[failures][slow][CFGSMITH_LONG_TESTS]") {
+  // The second is slow enough from the start to get full waits while it is reduced.
+  for (const std::string least : {"0", "0.06"}) {
+    const ScratchFolder folder;
+    writeFile(folder / "g.json", toJson(graphOf("e:a,m/Sm a:m m:b,z/Sz b:z z:")));
+    writeTool(folder, R"sh(case $(spirv-dis "$1" | grep -c OpSelectionMerge) in
+      0) sleep )sh" + least +
+                          ";; 1) sleep 0.15;; *) sleep 0.6;; esac");
+    const nlohmann::json report = summary(
+        folder, kFuzzTool + "--corpus g.json --count 1 --features none --timeout 100ms --jobs 1",
+        4);
+    CHECK(report["findings"].empty());
+    CHECK(contains(report["counted"].dump(), "it is slow, but ends"));
+    CHECK(findingFolders(folder / "o/cases").size() == 1);
+  }
 }
 
 TEST_CASE("A failure that needs earlier tests in its process is a finding", "[failures]") {
