@@ -42,9 +42,9 @@ class ReplayFindings : public Subcommand {
     options.texts("folders", folders_, "Findings' folders, or folders of them")
         .required()
         .texts("--target", overrides_,
-               "Run on each of these in place of a finding's own target; among several findings, "
-               "only those of its kind of tool, if any finding has one. A command: or remote: runs "
-               "only if it is named");
+               "Run on each of these in place of a finding's own target. Among several findings, "
+               "each takes those of its kind of tool, or all if there are none. A command: or "
+               "remote: runs only if it is named");
     limits_.declare(options);
   }
 
@@ -56,17 +56,17 @@ class ReplayFindings : public Subcommand {
       for (const std::filesystem::path& folder : findingFolders(root))
         notingBadInput([&] { findings.emplace_back(folder, Finding::load(folder)); });
     }
-    const auto isOfNamedKind = [&](const Finding& finding) {
-      return std::ranges::contains(overrides_, kindOfTool(finding.target), kindOfTool);
-    };
-    // Otherwise the status would speak only of targets that nobody asked about.
-    const bool takesAnyKind = std::ranges::none_of(findings | std::views::values, isOfNamedKind) ||
-                              (findings.size() == 1 && equivalent(findings[0].first, folders_[0]));
-    for (const auto& [folder, finding] : findings)
-      notingBadInput([&] { replayOne(oracle, folder, finding, takesAnyKind); });
+    const bool isAlone = findings.size() == 1 && equivalent(findings[0].first, folders_[0]);
     for (const std::string& name : overrides_) {
-      if (!opened_.contains(name)) say("{} was not run, as no finding is of its kind.", name);
+      const auto isOfItsKind = [&](const Finding& finding) {
+        return kindOfTool(finding.target) == kindOfTool(name);
+      };
+      // Otherwise a target that was named might never run.
+      if (isAlone || std::ranges::none_of(findings | std::views::values, isOfItsKind))
+        takingAnyKind_.insert(name);
     }
+    for (const auto& [folder, finding] : findings)
+      notingBadInput([&] { replayOne(oracle, folder, finding); });
     for (const Exit status : {Exit::BadInput, Exit::Negative, Exit::CannotTell}) {
       if (statuses_.contains(status)) return status;
     }
@@ -89,10 +89,11 @@ class ReplayFindings : public Subcommand {
   }
 
   // Those that were named, or else its own.
-  std::vector<const TargetInfo*> targetsFor(const Finding& finding, bool takesAnyKind) {
+  std::vector<const TargetInfo*> targetsFor(const Finding& finding) {
     std::vector<const TargetInfo*> targets;
     for (const std::string& name : overrides_) {
-      if (!takesAnyKind && kindOfTool(name) != kindOfTool(finding.target)) continue;
+      if (!takingAnyKind_.contains(name) && kindOfTool(name) != kindOfTool(finding.target))
+        continue;
       for (const TargetInfo& device : devicesOf(name)) {
         if (!std::ranges::contains(targets, device.name, &TargetInfo::name))
           targets.push_back(&device);
@@ -107,9 +108,8 @@ class ReplayFindings : public Subcommand {
     return {own == devices.end() ? &devices.front() : &*own};
   }
 
-  void replayOne(Oracle& oracle, const std::filesystem::path& folder, const Finding& finding,
-                 bool takesAnyKind) {
-    const std::vector<const TargetInfo*> targets = targetsFor(finding, takesAnyKind);
+  void replayOne(Oracle& oracle, const std::filesystem::path& folder, const Finding& finding) {
+    const std::vector<const TargetInfo*> targets = targetsFor(finding);
     if (targets.empty()) {
       report(
           fmt::format("{}: was not run, as its target is a shell command. If you trust it:\n  {}\n",
@@ -154,6 +154,7 @@ class ReplayFindings : public Subcommand {
 
   std::vector<std::string> folders_;
   std::vector<std::string> overrides_;
+  std::set<std::string> takingAnyKind_;
   LimitOptions limits_;
   std::map<std::string, std::vector<TargetInfo>> opened_;
   std::set<Exit> statuses_;

@@ -287,9 +287,7 @@ TEST_CASE("Finishing: replay runs every target, and gives one status", "[nights]
     CHECK(shell(folder, "cfgsmith replay o/findings/*" + targets).status == status);
   }
   CHECK(shell(folder, "cfgsmith corpus replay o" + passes + kToolTarget).status == 1);
-  const CommandResult ofMany = shell(folder, "cfgsmith replay o" + passes + missing);
-  CHECK((ofMany.status == 0 && contains(ofMany.err, "no finding is of its kind")));
-  CHECK_FALSE(contains(ofMany.out, "passes"));
+  CHECK(shell(folder, "cfgsmith replay o" + passes + missing).status == 125);
   const std::string ofValidator = sourcePath("corpus/regressions/val-loop-header-forks");
   const std::string ofOptimiser = sourcePath("corpus/regressions/opt-array-insert-crash");
   const CommandResult ofNone =
