@@ -38,18 +38,24 @@ std::vector<Problem> problemsOf(const CampaignState& state) {
   return problems;
 }
 
+// Its target's name may have come to stand for another device. In a merge it may stand for several.
+bool couldBeTriaged(const CampaignState& state, const Finding& failure) {
+  const auto found = state.targets.find(failure.target);
+  if (found == state.targets.end()) return true;
+  const auto& [name, record] = *found;
+  return record.asked && (state.phase == CampaignState::Phase::Merged ||
+                          TargetId::of(name, record.version) == failure.targetId());
+}
+
 std::vector<Untriaged> untriagedOf(const CampaignState& state) {
-  std::map<std::tuple<std::string, FaultKind, std::string>, Untriaged> bySymptom;
+  std::map<std::tuple<std::string, FaultKind, std::string, bool>, Untriaged> bySymptom;
   for (const auto& [id, suspect] : state.suspects) {
     const Finding& failure = suspect.finding;
-    const auto record = state.targets.find(failure.target);
-    const Untriaged first{failure.target,
-                          failure.fault.kind,
-                          headline(failure.fault),
-                          0,
-                          id,
-                          record == state.targets.end() || record->second.asked};
-    bySymptom.try_emplace({failure.target, failure.fault.kind, failure.fault.signature}, first)
+    const bool isDue = couldBeTriaged(state, failure);
+    const Untriaged first{failure.target, failure.fault.kind, headline(failure.fault), 0, id,
+                          isDue};
+    bySymptom
+        .try_emplace({failure.target, failure.fault.kind, failure.fault.signature, isDue}, first)
         .first->second.count += std::max<std::uint64_t>(suspect.count, 1);
   }
   std::vector<Untriaged> untriaged;

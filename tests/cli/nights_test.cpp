@@ -1,6 +1,7 @@
 // From one night to the next, old bugs stay old and new bugs stay new.
 #include <absl/strings/str_replace.h>
 
+#include "harness/report/conclusion.hpp"
 #include "tests/helpers.hpp"
 
 namespace cfgsmith::test {
@@ -154,6 +155,20 @@ TEST_CASE("A resume notices another build, corpus or options", "[nights]") {
   summary(folder, fuzz + "--features none", 1);
   writeTool(folder, "true");
   CHECK(summary(folder, fuzz + "--features none", 0)["fixed"].size() == 1);
+}
+
+TEST_CASE("What another device left untriaged under the same name is not tonight's", "[nights]") {
+  const Finding failure = Finding::load(sourcePath("corpus/regressions/lavapipe-early-join"));
+  CampaignState state;
+  state.addSuspect({failure});
+  const auto isTonightsWith = [&](const std::string& version) {
+    state.targets[failure.target] = {version};
+    return Conclusion::of(state).untriaged.at(0).isTonights;
+  };
+  CHECK(isTonightsWith(failure.targetVersion));
+  CHECK_FALSE(isTonightsWith("SwiftShader Device (Subzero), driver 0x1"));
+  state.phase = CampaignState::Phase::Merged;
+  CHECK(isTonightsWith("SwiftShader Device (Subzero), driver 0x1; " + failure.targetVersion));
 }
 
 TEST_CASE("A baseline in format 1 still accounts for its bugs", "[nights][driver]") {
