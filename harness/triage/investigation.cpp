@@ -12,6 +12,8 @@ using Circumstance = Fault::Circumstance;
 constexpr std::size_t kMostAttempts = 900;
 // Each attempt that still hangs costs its whole wait.
 constexpr std::size_t kMostAttemptsAtAHang = 250;
+// On a slow target those waits would add up to hours, in which the job tests nothing.
+constexpr Seconds kLongestReductionOfAHang{180};
 constexpr double kPatienceWithTheSlow = 8 * kFullPatience;
 constexpr int kReruns = 3;
 
@@ -28,6 +30,7 @@ class Investigator {
         first_(suspect.finding.fault),
         known_(known),
         deadline_(deadline),
+        deadlineForAHang_(deadline.orAfter(kLongestReductionOfAHang)),
         original_(suspect.finding.source) {}
 
   bool seemsToHang() {
@@ -130,18 +133,21 @@ class Investigator {
 
   std::pair<Case, Trigger> reduceAndMeasure(const Finding& failure, Experiment& experiment) {
     const Admissible admissible = admissibleFor(failure);
+    const bool hangs = failure.fault.kind == FaultKind::Hang;
+    const Deadline& deadline = hangs ? deadlineForAHang_ : deadline_;
     Case smallest;
     const auto pursue = [&](const Inquiry& inquiry) { pursueInParallel(experiment, inquiry); };
     pursue([&](const TryCase& tryCase) {
       Reduction reduction{
           [&](const Case& candidate) { return tryCase(candidate) == Reaction::Fails; }, admissible,
-          !failure.skeletal,
-          failure.fault.kind == FaultKind::Hang ? kMostAttemptsAtAHang : kMostAttempts, deadline_};
+          !failure.skeletal, hangs ? kMostAttemptsAtAHang : kMostAttempts, deadline};
       smallest = reduce(failure.source, reduction);
     });
-    return {smallest,
-            findTrigger(smallest, {pursue, admissible, !failure.skeletal, failure.fault.vague,
-                                   known_, experiment.passing, deadline_})};
+    const Trigger trigger =
+        findTrigger(smallest, {pursue, admissible, !failure.skeletal, failure.fault.vague, known_,
+                               experiment.passing, deadline});
+    if (!deadline.passed()) return {smallest, trigger};
+    return {smallest, {trigger.present, trigger.present, Trigger::Extent::Partial}};
   }
 
   Resolution explain(const Finding& confirmed, double patience) {
@@ -159,6 +165,7 @@ class Investigator {
   // longer waits would just find the size at which it meets each.
   Resolution explainSlow(Finding confirmed, double patience, double patienceOfSlowCase) {
     constexpr double kMargin = 4;
+    if (isTooLargeToTime(confirmed.job)) return dismissed(kTooLarge);
     const bool isFirstTime = !std::exchange(hasBeenSlow_, true);
     if (isFirstTime && oracle_.look(target_, original_, kPatienceWithTheSlow).passed())
       return wasSlow() ? dismissed(kOnlySlow) : explainFlaky(confirmed);
@@ -166,7 +173,6 @@ class Investigator {
       return explain(confirmed,
                      std::min(kMargin * std::max(patience, patienceOfSlowCase), kFullPatience));
     }
-    if (isTooLargeToTime(confirmed.job)) return dismissed(kTooLarge);
     // The trigger that was found is the slowness's, and might take in any hang.
     confirmed.trigger.extent = Trigger::Extent::Partial;
     return {Resolution::Found{std::move(confirmed)}};
@@ -217,6 +223,7 @@ class Investigator {
   const Fault& first_;
   const std::vector<CaseTags>& known_;
   const Deadline& deadline_;
+  Deadline deadlineForAHang_;
   PreparedCase original_;
   bool hasBeenSlow_ = false;
 };
