@@ -1,0 +1,23 @@
+// From test.spv, by spirv-cross. It does not fail in the same way once compiled with: glslangValidator -V --target-env vulkan1.0 --quiet test.comp -o glsl.spv
+#version 450
+layout(local_size_x = 1, local_size_y = 1, local_size_z = 1) in;
+
+const bool _7 = true;
+
+void main()
+{
+    uint _9;
+    for (;;)
+    {
+        uint _12 = _9;
+        if (_7)
+        {
+            break;
+        }
+        else
+        {
+            continue;
+        }
+    }
+}
+
