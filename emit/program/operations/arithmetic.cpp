@@ -29,41 +29,6 @@ Bits floatLane(std::uint32_t opcode, float a, float b, float c) {
   }
 }
 
-Bits highestBitOf(Bits bits) { return static_cast<Bits>(std::bit_width(bits)) - 1; }
-
-// Those of `rare-operations`, which are all on 32 bits.
-Bits rareLane(std::uint32_t opcode, Bits a, Bits b, Bits c) {
-  const std::int64_t signedA = signExtended(a, Scalar::Int);
-  const std::int64_t signedB = signExtended(b, Scalar::Int);
-  switch (opcode) {
-    case spv::OpSNegate: return 0 - a;
-    case spv::OpNot: return ~a;
-    case spv::OpSRem:
-    case spv::OpSMod: return a % b;
-    case spv::OpBitCount: return static_cast<Bits>(std::popcount(a));
-    case spv::OpBitReverse: {
-      Bits reversed = 0;
-      for (int bit = 0; bit < 32; ++bit) reversed |= (a >> bit & 1) << (31 - bit);
-      return reversed;
-    }
-    case spv::OpBitFieldUExtract: return a << (64 - b - c) >> (64 - c);
-    case spv::OpBitFieldSExtract:
-      return static_cast<Bits>(static_cast<std::int64_t>(a << (64 - b - c)) >> (64 - c));
-    case glsl(GLSLstd450SAbs): return static_cast<Bits>(std::abs(signedA));
-    case glsl(GLSLstd450SSign): return static_cast<Bits>(std::clamp<std::int64_t>(signedA, -1, 1));
-    case glsl(GLSLstd450UMax): return std::max(a, b);
-    case glsl(GLSLstd450UClamp): return std::clamp(a, b, c);
-    case glsl(GLSLstd450SClamp):
-      return static_cast<Bits>(std::clamp(signedA, signedB, signExtended(c, Scalar::Int)));
-    case glsl(GLSLstd450FindILsb):
-      return a == 0 ? ~Bits{0} : static_cast<Bits>(std::countr_zero(a));
-    case glsl(GLSLstd450FindUMsb): return highestBitOf(a);
-    case glsl(GLSLstd450FindSMsb):
-      return highestBitOf(static_cast<Bits>(std::max(signedA, ~signedA)));
-    default: throw std::logic_error("an operation on integers has no meaning");
-  }
-}
-
 [[gnu::always_inline]] inline Bits laneOf(std::uint32_t opcode, Scalar operands, Bits a, Bits b,
                                           Bits c) {
   if (operands == Scalar::Float) return floatLane(opcode, floatFrom(a), floatFrom(b), floatFrom(c));

@@ -51,6 +51,8 @@ ValueId computeWithAnySigns(Composer& composer, std::uint32_t opcode, ValueType 
 
 // rare_operations.cpp. One of them on two 32-bit integers.
 ValueId drawRareCombination(Composer& composer, Random& random, Arguments inputs);
+// What one of them gives for one lane.
+std::uint64_t rareLane(std::uint32_t opcode, std::uint64_t a, std::uint64_t b, std::uint64_t c);
 
 // expressions.cpp. Every float is a multiple of 1/4 of at most this size, so all are exact.
 inline constexpr std::int64_t kLargestFloat = 4096;

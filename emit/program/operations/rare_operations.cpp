@@ -1,7 +1,48 @@
 // Integer operations that shaders seldom have, each on operands for which Vulkan defines it.
+#include <bit>
+
 #include "emit/program/operations/operations.hpp"
 
 namespace cfgsmith::operations {
+namespace {
+
+using Bits = std::uint64_t;
+
+Bits highestBitOf(Bits bits) { return static_cast<Bits>(std::bit_width(bits)) - 1; }
+
+}  // namespace
+
+Bits rareLane(std::uint32_t opcode, Bits a, Bits b, Bits c) {
+  const std::int64_t signedA = signExtended(a, Scalar::Int);
+  const std::int64_t signedB = signExtended(b, Scalar::Int);
+  switch (opcode) {
+    case spv::OpSNegate: return 0 - a;
+    case spv::OpNot: return ~a;
+    case spv::OpSRem:
+    case spv::OpSMod: return a % b;
+    case spv::OpBitCount: return static_cast<Bits>(std::popcount(a));
+    case spv::OpBitReverse: {
+      Bits reversed = 0;
+      for (int bit = 0; bit < 32; ++bit) reversed |= (a >> bit & 1) << (31 - bit);
+      return reversed;
+    }
+    case spv::OpBitFieldUExtract: return a << (64 - b - c) >> (64 - c);
+    case spv::OpBitFieldSExtract:
+      return static_cast<Bits>(static_cast<std::int64_t>(a << (64 - b - c)) >> (64 - c));
+    case glsl(GLSLstd450SAbs): return static_cast<Bits>(std::abs(signedA));
+    case glsl(GLSLstd450SSign): return static_cast<Bits>(std::clamp<std::int64_t>(signedA, -1, 1));
+    case glsl(GLSLstd450UMax): return std::max(a, b);
+    case glsl(GLSLstd450UClamp): return std::clamp(a, b, c);
+    case glsl(GLSLstd450SClamp):
+      return static_cast<Bits>(std::clamp(signedA, signedB, signExtended(c, Scalar::Int)));
+    case glsl(GLSLstd450FindILsb):
+      return a == 0 ? ~Bits{0} : static_cast<Bits>(std::countr_zero(a));
+    case glsl(GLSLstd450FindUMsb): return highestBitOf(a);
+    case glsl(GLSLstd450FindSMsb):
+      return highestBitOf(static_cast<Bits>(std::max(signedA, ~signedA)));
+    default: throw std::logic_error("an operation on integers has no meaning");
+  }
+}
 
 ValueId drawRareCombination(Composer& composer, Random& random, Arguments inputs) {
   using enum spv::Op;
