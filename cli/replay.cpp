@@ -1,6 +1,5 @@
 #include "harness/oracle/replay.hpp"
 
-#include <ranges>
 #include <set>
 
 #include "cli/limit_options.hpp"
@@ -41,10 +40,11 @@ class ReplayFindings : public Subcommand {
   void declare(Options& options) override {
     options.texts("folders", folders_, "Findings' folders, or folders of them")
         .required()
-        .texts("--target", overrides_,
-               "Run on each of these in place of a finding's own target. Among several findings, "
-               "each takes those of its kind of tool, or all if there are none. A command: or "
-               "remote: runs only if it is named");
+        .texts(
+            "--target", overrides_,
+            "Run on each of these in place of a finding's own target. Among several findings, "
+            "each replaces those of its kind of tool, or is added if there are none. A command: or "
+            "remote: runs only if it is named");
     limits_.declare(options);
   }
 
@@ -56,15 +56,8 @@ class ReplayFindings : public Subcommand {
       for (const std::filesystem::path& folder : findingFolders(root))
         notingBadInput([&] { findings.emplace_back(folder, Finding::load(folder)); });
     }
-    const bool isAlone = findings.size() == 1 && equivalent(findings[0].first, folders_[0]);
-    for (const std::string& name : overrides_) {
-      const auto isOfItsKind = [&](const Finding& finding) {
-        return kindOfTool(finding.target) == kindOfTool(name);
-      };
-      // Otherwise a target that was named might never run.
-      if (isAlone || std::ranges::none_of(findings | std::views::values, isOfItsKind))
-        takingAnyKind_.insert(name);
-    }
+    isAlone_ = findings.size() == 1 && equivalent(findings[0].first, folders_[0]);
+    for (const auto& [folder, finding] : findings) kinds_.insert(kindOfTool(finding.target));
     for (const auto& [folder, finding] : findings)
       notingBadInput([&] { replayOne(oracle, folder, finding); });
     for (const Exit status : {Exit::BadInput, Exit::Negative, Exit::CannotTell}) {
@@ -88,29 +81,40 @@ class ReplayFindings : public Subcommand {
     return opened_.at(name);
   }
 
-  // Those that were named, or else its own.
-  std::vector<const TargetInfo*> targetsFor(const Finding& finding) {
+  [[nodiscard]] bool replaces(const std::string& name, const Finding& finding) const {
+    return isAlone_ || kindOfTool(name) == kindOfTool(finding.target);
+  }
+
+  // One that is the kind of no finding takes them all, so that every target that was named is run.
+  std::vector<const TargetInfo*> namedTargetsFor(const Finding& finding) {
     std::vector<const TargetInfo*> targets;
     for (const std::string& name : overrides_) {
-      if (!takingAnyKind_.contains(name) && kindOfTool(name) != kindOfTool(finding.target))
-        continue;
+      if (!replaces(name, finding) && kinds_.contains(kindOfTool(name))) continue;
       for (const TargetInfo& device : devicesOf(name)) {
         if (!std::ranges::contains(targets, device.name, &TargetInfo::name))
           targets.push_back(&device);
       }
     }
-    if (!targets.empty() || isShellCommand(finding.target)) return targets;
+    return targets;
+  }
+
+  const TargetInfo* ownTargetOf(const Finding& finding) {
     // The devices may come in another order than they did.
     const std::vector<TargetInfo>& devices = devicesOf(finding.target);
     const auto own =
         std::ranges::find(devices, finding.targetId().product,
                           [](const TargetInfo& device) { return device.id().product; });
-    return {own == devices.end() ? &devices.front() : &*own};
+    return own == devices.end() ? &devices.front() : &*own;
   }
 
   void replayOne(Oracle& oracle, const std::filesystem::path& folder, const Finding& finding) {
-    const std::vector<const TargetInfo*> targets = targetsFor(finding);
-    if (targets.empty()) {
+    std::vector<const TargetInfo*> targets = namedTargetsFor(finding);
+    const bool keepsItsOwn = std::ranges::none_of(
+        overrides_, [&](const std::string& name) { return replaces(name, finding); });
+    if (keepsItsOwn && !isShellCommand(finding.target)) {
+      targets.push_back(ownTargetOf(finding));
+    } else if (keepsItsOwn) {
+      statuses_.insert(Exit::CannotTell);
       report(
           fmt::format("{}: was not run, as its target is a shell command. If you trust it:\n  {}\n",
                       folder.string(), commandToReplay(folder, finding.target)));
@@ -154,7 +158,8 @@ class ReplayFindings : public Subcommand {
 
   std::vector<std::string> folders_;
   std::vector<std::string> overrides_;
-  std::set<std::string> takingAnyKind_;
+  bool isAlone_ = false;
+  std::set<std::string> kinds_;  // Of tool, among the findings.
   LimitOptions limits_;
   std::map<std::string, std::vector<TargetInfo>> opened_;
   std::set<Exit> statuses_;

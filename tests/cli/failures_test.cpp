@@ -222,11 +222,10 @@ TEST_CASE("Replay runs a shell command only when it is named", "[failures]") {
   const ScratchFolder folder;
   writeTool(folder, "touch ran; ! has OpSwitch || kill -SEGV $$");
   summary(folder, kFuzzTool + "--count 10", 1);
-  for (const std::string replay : {"replay o", "corpus replay o", "replay o/findings/*"})
+  for (const std::string replay :
+       {"replay o", "replay o --target spirv-opt", "corpus replay o", "replay o/findings/*"})
     CHECK(shell(folder, "rm -f ran; cfgsmith " + replay + "; echo $?; ls ran")
               .out.ends_with("\n125\n"));
-  const CommandResult elsewhere = shell(folder, "cfgsmith replay o --target spirv-opt");
-  CHECK((contains(elsewhere.out, " on spirv-opt (") && !exists(folder / "ran")));
   CHECK(shell(folder, "eval \"$(grep 'cfgsmith replay' o/findings/*/README.txt)\"").status == 1);
   CHECK(shell(folder, "cfgsmith replay o --target 'command:true {}'").status == 0);
   CHECK(shell(folder, "cfgsmith replay o --target 'command:false {}'").status == 125);

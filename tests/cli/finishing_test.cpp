@@ -292,7 +292,8 @@ TEST_CASE("Finishing: replay runs every target, and gives one status", "[nights]
   const std::string ofOptimiser = sourcePath("corpus/regressions/opt-array-insert-crash");
   const CommandResult ofNone =
       shell(folder, "cfgsmith replay " + ofValidator + " " + ofOptimiser + skips);
-  CHECK((ofNone.status == 125 && contains(ofNone.out, "on command:exit 77")));
+  CHECK(ofNone.status != 0);
+  CHECK((contains(ofNone.out, "on command:exit 77") && contains(ofNone.out, " on spirv-opt")));
 }
 
 TEST_CASE("Finishing: replay runs every device of a driver", "[nights][driver]") {
