@@ -165,7 +165,6 @@ class Investigator {
   // longer waits would just find the size at which it meets each.
   Resolution explainSlow(Finding confirmed, double patience, double patienceOfSlowCase) {
     constexpr double kMargin = 4;
-    if (isTooLargeToTime(confirmed.job)) return dismissed(kTooLarge);
     const bool isFirstTime = !std::exchange(hasBeenSlow_, true);
     if (isFirstTime && oracle_.look(target_, original_, kPatienceWithTheSlow).passed())
       return wasSlow() ? dismissed(kOnlySlow) : explainFlaky(confirmed);
@@ -173,6 +172,7 @@ class Investigator {
       return explain(confirmed,
                      std::min(kMargin * std::max(patience, patienceOfSlowCase), kFullPatience));
     }
+    if (isTooLargeToTime(confirmed.job)) return dismissed(kTooLarge);
     // The trigger that was found is the slowness's, and might take in any hang.
     confirmed.trigger.extent = Trigger::Extent::Partial;
     return {Resolution::Found{std::move(confirmed)}};
